@@ -1,0 +1,1 @@
+//! Opens a file in the user's editor.

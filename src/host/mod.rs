@@ -1,0 +1,9 @@
+//! All I/O: walking, reading, atomic writes, git, the clock, the terminal and mdBook.
+
+pub mod clock;
+pub mod console;
+pub mod editor;
+mod ignores;
+pub mod root;
+mod tracked;
+pub mod walk;

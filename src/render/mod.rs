@@ -1,0 +1,7 @@
+//! Turns values into text: regions, diagrams, diffs and one printer for each report format.
+
+pub mod decisions;
+pub mod diagram;
+pub mod diff;
+pub mod templates;
+pub mod terminal;

@@ -1,0 +1,1 @@
+//! Judges the graph against the rings and rules.

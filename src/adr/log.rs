@@ -1,87 +1,284 @@
-//! A log and its records.
+//! A log: its records, and how they refer to each other.
+//!
+//! Invariant: records are in the order of their series, number, date and path.
 
-use jiff::civil::Date;
-use serde::Serialize;
+use std::collections::BTreeMap;
 
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::adr::name::{Id, Name};
+use crate::adr::relations::{Reference, RelationKind};
+use crate::adr::{Record, Status, date, destination, locate};
 use crate::config::Config;
-use crate::model::path::RepoPath;
-use crate::model::selector::{RecordName, Selector};
-use crate::model::tree::Tree;
+use crate::model::path::{self, RepoPath};
+use crate::model::selector::RecordName;
+use crate::model::tree::{Tree, Unreadable};
+use crate::model::words;
 
 pub struct Log {
     /// Where the records are, or where the first would go.
     pub dir: RepoPath,
     pub records: Vec<Record>,
+    pub(super) templates: Vec<RepoPath>,
+    /// Records in AsciiDoc or reStructuredText, which are not read.
+    pub(super) foreign: Vec<Name>,
+    /// Each folder counts from 1.
+    numbers_by_folder: bool,
+    index_page: RepoPath,
+    by_file: FxHashMap<RepoPath, usize>,
+    by_number: FxHashMap<u64, Vec<usize>>,
+    by_name: FxHashMap<String, usize>,
+    /// For each record, those that supersede it.
+    successors: Vec<Vec<usize>>,
 }
 
-pub struct Record {
-    pub file: RepoPath,
-    pub number: Option<u64>,
-    pub title: String,
-    pub status: Status,
-    pub date: Option<Date>,
-    /// The code that it says it governs.
-    pub governs: Vec<Selector>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Proposed,
-    Accepted,
-    Rejected,
-    Deprecated,
-    Superseded,
-    Draft,
-    Other,
-    None,
-}
+/// Files as a command is about to leave them; `None` for one that it removes.
+pub type Drafts = BTreeMap<RepoPath, Option<String>>;
 
 impl Log {
-    pub fn read(_tree: &Tree, config: &Config) -> anyhow::Result<Self> {
-        Ok(Self { dir: RepoPath::new(config.adr.dir.as_ref().map_or("adr", |dir| dir.as_str())), records: Vec::new() })
+    pub fn read(tree: &Tree, config: &Config) -> Result<Self> {
+        Self::read_in(locate::folder(tree, config)?, tree, &Drafts::new())
+    }
+
+    /// The log as it will be once `drafts` are written.
+    pub fn after(&self, tree: &Tree, drafts: &Drafts) -> Result<Self> {
+        Self::read_in(self.dir.clone(), tree, drafts)
     }
 
     /// The one record with this name, or in plain words why there is not exactly one.
     pub fn find(&self, name: &RecordName) -> Result<&Record, String> {
-        let is_named = |record: &&Record| record.number.map(RecordName::Number).as_ref() == Some(name);
-        self.records.iter().find(is_named).ok_or_else(|| format!("there is no {name} in {}", self.dir))
+        let found: Vec<&Record> = match name {
+            RecordName::Number(number) if self.by_number.contains_key(number) => self.numbered(*number).collect(),
+            RecordName::Number(number) => {
+                self.records.iter().filter(|record| record.name.digits() == number.to_string()).collect()
+            }
+            RecordName::File(written) => self.with_path(written),
+        };
+        match found.as_slice() {
+            [record] => Ok(record),
+            [] => Err(
+                match self
+                    .foreign
+                    .iter()
+                    .find(|foreign| foreign.number().map(RecordName::Number).as_ref() == Some(name))
+                {
+                    Some(foreign) => format!("{name} is {}, and only Markdown records are read", foreign.path()),
+                    None => format!("there is no {name} in {}", self.dir),
+                },
+            ),
+            several => {
+                let files =
+                    several.iter().take(5).map(|record| path::below(&record.file, &self.dir).unwrap_or_default());
+                Err(format!("{name} may be {}; name its file instead", words::list(files, "or")))
+            }
+        }
     }
 
-    /// The records that supersede `record`.
-    pub fn successors(&self, _record: &Record) -> Vec<&Record> {
-        Vec::new()
+    /// The records that supersede `record`. One that is only proposed does not yet.
+    pub fn successors(&self, record: &Record) -> Vec<&Record> {
+        let successors = self.position(&record.file).map(|index| &self.successors[index]);
+        successors.into_iter().flatten().map(|&index| &self.records[index]).collect()
+    }
+
+    /// The records that `record` itself names in this way, each once.
+    pub fn related(&self, record: &Record, kind: RelationKind) -> impl Iterator<Item = &Record> + use<'_> {
+        let targets =
+            record.relations.iter().filter(|relation| relation.kind == kind).filter_map(|relation| relation.target);
+        targets.collect::<std::collections::BTreeSet<_>>().into_iter().map(|index| &self.records[index])
     }
 
     /// The page that holds the index by default.
     pub fn index_page(&self) -> RepoPath {
-        RepoPath::new(&crate::model::path::child(&self.dir, "README.md"))
-    }
-}
-
-impl Record {
-    /// `ADR 7`, or the title of a record without a number.
-    pub fn label(&self) -> String {
-        self.number.map_or_else(|| self.title.clone(), |number| format!("ADR {number}"))
-    }
-}
-
-impl Status {
-    /// Nothing should rest on such a decision.
-    pub fn is_dead(self) -> bool {
-        matches!(self, Self::Rejected | Self::Deprecated | Self::Superseded)
+        self.index_page.clone()
     }
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Proposed => "proposed",
-            Self::Accepted => "accepted",
-            Self::Rejected => "rejected",
-            Self::Deprecated => "deprecated",
-            Self::Superseded => "superseded",
-            Self::Draft => "draft",
-            Self::Other => "other",
-            Self::None => "none",
+    /// The index in `records` of the record in `file`.
+    pub fn position(&self, file: &str) -> Option<usize> {
+        self.by_file.get(file).copied()
+    }
+
+    pub fn numbered(&self, number: u64) -> impl Iterator<Item = &Record> {
+        self.by_number.get(&number).into_iter().flatten().map(|&index| &self.records[index])
+    }
+
+    /// The records in AsciiDoc or reStructuredText, each with its number.
+    pub fn unread_files(&self) -> impl Iterator<Item = (String, Option<u64>)> {
+        self.foreign.iter().map(|name| (name.path(), name.number()))
+    }
+
+    /// Names within one series may not share a number.
+    pub(super) fn series<'a>(&self, name: &'a Name) -> (&'a str, String) {
+        (if self.numbers_by_folder { &name.folder } else { "" }, name.series())
+    }
+
+    /// The record that a link in `file` leads to.
+    pub(super) fn linked(&self, file: &str, link: &str) -> Option<usize> {
+        destination::candidates(&destination::resolve(file, link)?).find_map(|file| self.position(&file))
+    }
+
+    fn read_in(dir: RepoPath, tree: &Tree, drafts: &Drafts) -> Result<Self> {
+        let is_in_the_way = |folder: &str| path::is_within(folder, &dir) || path::is_within(&dir, folder);
+        if let Some((folder, problem)) = tree.unreadable_folders().iter().find(|(folder, _)| is_in_the_way(folder)) {
+            bail!("cannot read the decision log: {folder}: {problem}");
+        }
+        let kept = tree.files_below(&dir).map(|(_, file)| file).filter(|file| !drafts.contains_key(*file));
+        let drafted =
+            drafts.iter().filter(|(file, text)| text.is_some() && path::is_within(file, &dir)).map(|(file, _)| file);
+        let mut paths: Vec<&str> = kept.chain(drafted).map(RepoPath::as_str).collect();
+        paths.sort_unstable();
+        let files = locate::files(&dir, &paths);
+        let text = |file: &str| match drafts.get(file) {
+            Some(text) => Ok(text.clone().unwrap_or_default()),
+            None => tree.file(file).map_or(Err(Unreadable::at(1, "it is gone")), |file| tree.text(file)),
+        };
+        let read = |name: Name| {
+            let text = text(&name.path());
+            Record::read(name, text)
+        };
+        let (mut records, more_templates) = sort_out(files.candidates.into_par_iter().map(read).collect());
+        let order = date::common_order(records.iter().flat_map(|record| &record.dates).map(|(written, _)| *written));
+        records.iter_mut().for_each(|record| record.settle_date(order));
+
+        let is_index = |file: &&&str| {
+            path::parent(file) == dir.as_str() && locate::is_index(path::stem(file)) && locate::is_markdown(file)
+        };
+        let index_page =
+            paths.iter().filter(is_index).min_by_key(|file| !path::stem(file).eq_ignore_ascii_case("readme"));
+        let mut log = Self {
+            index_page: RepoPath::new(
+                &index_page.map_or_else(|| path::child(&dir, "README.md"), |page| page.to_string()),
+            ),
+            numbers_by_folder: numbers_by_folder(&records),
+            templates: [files.templates, more_templates].concat(),
+            foreign: files.foreign,
+            dir,
+            records: Vec::new(),
+            by_file: FxHashMap::default(),
+            by_number: FxHashMap::default(),
+            by_name: FxHashMap::default(),
+            successors: Vec::new(),
+        };
+        records.sort_by_cached_key(|record| {
+            let (folder, prefix) = log.series(&record.name);
+            let series = record.number.map(|number| (folder.to_owned(), prefix, number));
+            (series.is_none(), series, record.date.filter(|_| record.number.is_none()), record.file.clone())
+        });
+        log.index(records);
+        Ok(log)
+    }
+
+    fn index(&mut self, records: Vec<Record>) {
+        for (index, record) in records.iter().enumerate() {
+            self.by_file.insert(record.file.clone(), index);
+            self.by_name.insert(record.name.text.clone(), index);
+            if let Some(number) = record.number {
+                self.by_number.entry(number).or_default().push(index);
+            }
+        }
+        self.records = records;
+        self.successors = vec![Vec::new(); self.records.len()];
+        for index in 0..self.records.len() {
+            let mut relations = std::mem::take(&mut self.records[index].relations);
+            for relation in &mut relations {
+                relation.target = self.resolve(&self.records[index], &relation.reference);
+                match (relation.kind, relation.target) {
+                    (RelationKind::SupersededBy, Some(new)) => self.successors[index].push(new),
+                    (RelationKind::Supersedes, Some(old)) if !self.records[index].status.is_untaken() => {
+                        self.successors[old].push(index)
+                    }
+                    _ => {}
+                }
+            }
+            self.records[index].relations = relations;
+        }
+        for successors in &mut self.successors {
+            successors.sort_unstable();
+            successors.dedup();
         }
     }
+
+    fn resolve(&self, from: &Record, reference: &Reference) -> Option<usize> {
+        match reference {
+            Reference::Link(link) => self.linked(&from.file, link).or_else(|| {
+                // A web address of a record in this very log.
+                let file = link.split(['#', '?']).next().filter(|_| link.contains("://"))?;
+                self.by_name
+                    .get(path::stem(file))
+                    .copied()
+                    .filter(|&index| file.ends_with(self.records[index].file.as_str()))
+            }),
+            Reference::Name(name) => self.by_name.get(path::file_name(name).trim_end_matches(".md")).copied(),
+            Reference::Number(number) => match self.by_number.get(number)?.as_slice() {
+                [only] => Some(*only),
+                several => {
+                    let mut near = several
+                        .iter()
+                        .filter(|&&index| self.series(&self.records[index].name) == self.series(&from.name));
+                    near.next().filter(|_| near.next().is_none()).copied()
+                }
+            },
+        }
+    }
+
+    /// Those whose path ends as written, or failing that, whose name holds it.
+    fn with_path(&self, written: &str) -> Vec<&Record> {
+        let written = written.replace('\\', "/");
+        let written = written.trim_start_matches("./").trim_end_matches('/');
+        let ends_so =
+            |whole: &str| whole.strip_suffix(written).is_some_and(|start| start.is_empty() || start.ends_with('/'));
+        let is_named =
+            |record: &&Record| ends_so(&record.file) || ends_so(&path::child(&record.name.folder, &record.name.text));
+        let named: Vec<&Record> = self.records.iter().filter(is_named).collect();
+        let holds_it =
+            |record: &&Record| path::below(&record.file, &self.dir).is_some_and(|file| file.contains(written));
+        if named.is_empty() && !written.is_empty() { self.records.iter().filter(holds_it).collect() } else { named }
+    }
+}
+
+/// Keeps the candidates that are records, and names those that are templates after all.
+fn sort_out(candidates: Vec<Record>) -> (Vec<Record>, Vec<RepoPath>) {
+    let is_template = |record: &Record| {
+        let is_blank =
+            record.status == Status::None && record.status_text.is_some() || record.title.starts_with(['{', '[', '<']);
+        is_blank && (locate::has_template_name(&record.name) || record.number == Some(0))
+    };
+    let (templates, mut records): (Vec<Record>, Vec<Record>) = candidates.into_iter().partition(is_template);
+    let marked = records.iter().filter(|record| record.name.is_marked());
+    let marked_count = marked.clone().count();
+    let record_folders: FxHashSet<String> = marked.map(|record| record.name.folder.clone()).collect();
+    let mut prefixes: FxHashMap<String, usize> = FxHashMap::default();
+    for record in records.iter().filter(|record| record.name.id != Id::None) {
+        *prefixes.entry(record.name.prefix().to_owned()).or_default() += 1;
+    }
+    let is_named_freely = marked_count * 2 < records.len();
+    records.retain_mut(|record| {
+        if record.name.is_marked() {
+            return true;
+        }
+        let has_status = !matches!(record.status, Status::None | Status::Other);
+        // The team's own prefix, as in `SHOP-0007`, rather than a number in a title, as in `use-java-17`.
+        let has_series = record.name.id != Id::None
+            && (record.name.digits().starts_with('0')
+                || record.name.digits().len() >= 8
+                || prefixes[record.name.prefix()] * 2 > prefixes.len().max(3));
+        if !has_series {
+            (record.number, record.name.id, record.name.id_range) = (None, Id::None, 0..0);
+        }
+        match is_named_freely || has_series {
+            true => has_status || record.has_decision || (has_series && is_named_freely),
+            false => has_status && record.has_decision && record_folders.contains(&record.name.folder),
+        }
+    });
+    (records, templates.into_iter().map(|template| template.file).collect())
+}
+
+fn numbers_by_folder(records: &[Record]) -> bool {
+    let firsts = records.iter().filter(|record| record.number.is_some_and(|number| number <= 1));
+    let mut folders: FxHashMap<(String, Option<u64>), FxHashSet<&str>> = FxHashMap::default();
+    for record in firsts {
+        folders.entry((record.name.series(), record.number)).or_default().insert(&record.name.folder);
+    }
+    folders.values().any(|folders| folders.len() > 1)
 }

@@ -1,13 +1,30 @@
 //! The decision log's commands.
 
-use anyhow::{Result, bail};
+mod graph;
+mod list;
+
+use anyhow::Result;
 
 use crate::commands::Outcome;
 use crate::host::root::Root;
 
+/// List, link, renumber and draw the decision records
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "Example:\n  archdoc adr status 7 accepted")]
+pub struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
 
-pub fn run(_start: &Root, _arguments: &Arguments) -> Result<Outcome> {
-    bail!("not supported")
+#[derive(clap::Subcommand)]
+enum Command {
+    List(list::Arguments),
+    Graph(graph::Arguments),
+}
+
+pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
+    match &arguments.command {
+        Command::List(arguments) => list::run(start, arguments),
+        Command::Graph(arguments) => graph::run(start, arguments),
+    }
 }

@@ -1,1 +1,8 @@
-//! typescript
+//! TypeScript and JavaScript.
+
+use crate::support;
+
+#[test]
+fn import_cases_are_exact() {
+    support::assert_import_cases("ts");
+}

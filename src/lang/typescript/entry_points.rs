@@ -1,0 +1,155 @@
+//! The source files behind a package's entry points, which often name build output that is not there.
+
+use super::packages::Package;
+use super::tsconfig::Tsconfig;
+use super::{probe, subpaths};
+use crate::model::import::Target;
+use crate::model::path::{self, RepoPath};
+use crate::model::tree::{FileId, Tree};
+
+const SOURCE_FOLDERS: [&str; 5] = ["src", "source", "lib", "src/lib", ""];
+
+pub struct EntryPoints<'p> {
+    pub tree: &'p Tree,
+    pub package: &'p Package<'p>,
+    /// The projects beside the manifest.
+    pub projects: &'p [&'p Tsconfig],
+}
+
+impl EntryPoints<'_> {
+    /// What the package gives for `subpath`, which is empty for the package itself. Never nothing.
+    pub fn resolve(&self, subpath: &str, is_require: bool) -> Vec<Target> {
+        self.resolve_with(subpaths::exported(&self.package.manifest["exports"], subpath, is_require), subpath)
+    }
+
+    /// What a path to the package's folder means. `exports` has no say in that.
+    pub fn resolve_folder(&self) -> Vec<Target> {
+        self.resolve_with(Vec::new(), "")
+    }
+
+    fn resolve_with(&self, mut written: Vec<String>, subpath: &str) -> Vec<Target> {
+        let mut files = self.files(&written);
+        if written.is_empty() {
+            let fields = ["source", "main", "module", "types", "typings", "svelte", "browser"];
+            written = match subpath {
+                "" => fields.iter().filter_map(|field| self.package.text(field)).map(str::to_owned).collect(),
+                _ => vec![subpath.to_owned()],
+            };
+            files = self.files(&written);
+            files.truncate(1);
+        }
+        if files.is_empty() {
+            files.extend(self.by_convention(subpath, &written));
+        }
+        if files.is_empty() {
+            let named = written.first().and_then(|target| path::join(self.package.folder, target));
+            return vec![Target::Absent(
+                named.unwrap_or_else(|| RepoPath::new(&path::child(self.package.folder, "index"))),
+            )];
+        }
+        files.into_iter().map(Target::File).collect()
+    }
+
+    /// The files behind `targets`, each once. Declarations count only where there is nothing else.
+    pub fn files(&self, targets: &[String]) -> Vec<FileId> {
+        let paths = targets.iter().filter_map(|target| path::join(self.package.folder, target));
+        let mut files = Vec::new();
+        for file in paths.filter_map(|path| self.file(&path)) {
+            if !files.contains(&file) {
+                files.push(file);
+            }
+        }
+        let is_source = |file: &FileId| !probe::is_declaration(self.tree.path(*file));
+        if files.iter().any(is_source) {
+            files.retain(is_source);
+        }
+        files
+    }
+
+    fn file(&self, path: &str) -> Option<FileId> {
+        self.by_out_dir(path).or_else(|| probe::module(self.tree, path)).or_else(|| self.by_layout(path))
+    }
+
+    fn by_out_dir(&self, output: &str) -> Option<FileId> {
+        self.projects.iter().find_map(|project| {
+            let rest = project.out_dirs.iter().find_map(|folder| path::below(output, folder))?;
+            // Without `rootDir`, the compiler takes the folder that all inputs share.
+            let included =
+                project.include.iter().map(|glob| glob.split('*').next().unwrap_or_default().trim_end_matches('/'));
+            let mut roots = project.root_dir.as_deref().into_iter().chain(included).chain([self.package.folder]);
+            roots.find_map(|root| self.source(root, rest))
+        })
+    }
+
+    /// For a bundler, whose config is not read: `dist/esm/a/b.js` comes from `src/a/b.ts` or the like.
+    fn by_layout(&self, output: &str) -> Option<FileId> {
+        let within = path::below(output, self.package.folder)?;
+        if SOURCE_FOLDERS[..2].contains(&within.split('/').next()?) {
+            return None;
+        }
+        // Only folders that say how it was built may be left out. `dist/a/index.js` is not `src/index.ts`.
+        let after_first = within.split_once('/').filter(|(first, _)| !self.has_sources(first)).map(|(_, rest)| rest);
+        let shorter = std::iter::successors(after_first, |rest| {
+            rest.split_once('/').filter(|(folder, _)| is_format_folder(folder)).map(|(_, rest)| rest)
+        });
+        let mut candidates = [within].into_iter().chain(shorter);
+        candidates.find_map(|rest| self.in_source_folders(rest))
+    }
+
+    fn has_sources(&self, folder: &str) -> bool {
+        self.tree.folder(&path::child(self.package.folder, &path::child("src", folder))).is_some()
+            && !is_format_folder(folder)
+    }
+
+    /// For a bundle, whose name says nothing of its source.
+    fn by_convention(&self, subpath: &str, written: &[String]) -> Option<FileId> {
+        if !subpath.is_empty() {
+            return self.in_source_folders(subpath);
+        }
+        // `cart.esm-bundler.js` may come from `cart.ts`.
+        let bundles = written.iter().filter_map(|target| path::file_name(target).split('.').next());
+        let mut names = ["index"].into_iter().chain(bundles).chain(["main", "public-api", "public_api"]);
+        probe::index(self.tree, self.package.folder).or_else(|| names.find_map(|name| self.in_source_folders(name)))
+    }
+
+    fn in_source_folders(&self, rest: &str) -> Option<FileId> {
+        SOURCE_FOLDERS.iter().find_map(|folder| self.source(&path::join(self.package.folder, folder)?, rest))
+    }
+
+    /// The source in `root` of the output `rest`.
+    fn source(&self, root: &str, rest: &str) -> Option<FileId> {
+        let endings = [".d.ts", ".d.mts", ".d.cts", ".js", ".mjs", ".cjs", ".jsx"];
+        let stem = endings.iter().find_map(|ending| rest.strip_suffix(ending)).unwrap_or(rest);
+        probe::module(self.tree, &path::join(root, stem)?)
+    }
+}
+
+fn is_format_folder(name: &str) -> bool {
+    let formats = [
+        "dist",
+        "build",
+        "lib",
+        "out",
+        "src",
+        "cjs",
+        "mjs",
+        "commonjs",
+        "umd",
+        "types",
+        "typings",
+        "dts",
+        "module",
+        "modern",
+        "legacy",
+        "node",
+        "browser",
+        "import",
+        "require",
+        "dev",
+        "prod",
+        "development",
+        "production",
+    ];
+    formats.contains(&name)
+        || ["es", "esm", "fesm", "esnext"].contains(&name.trim_end_matches(|c: char| c.is_ascii_digit()))
+}

@@ -9,6 +9,7 @@ pub mod config;
 pub mod host;
 pub mod lang;
 pub mod model;
+pub mod overview;
 pub mod prose;
 pub mod render;
 pub mod rules;

@@ -51,7 +51,7 @@ impl Project {
     pub fn graph_watched(&self, with_tests: bool, watcher: &(dyn Fn(FileId, &str) + Sync)) -> Graph {
         console::progress("Reading imports");
         // On a thread of the pool, which has the large stack.
-        rayon::scope(|_| lang::scan(&self.tree, &self.config, ScanOptions { with_tests, watcher }).graph)
+        rayon::scope(|_| lang::scan(&self.tree, &self.config, ScanOptions { with_tests, watcher }))
     }
 
     pub fn log(&self) -> Result<Log> {

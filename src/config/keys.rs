@@ -5,6 +5,7 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::config::each::EachPattern;
 use crate::config::values::{AdrRef, List, Parsed, TextPattern, or_default, present, unique_keys};
 use crate::model::pattern::PathPattern;
 use crate::model::selector::{ExternalPattern, Selector};
@@ -117,7 +118,7 @@ pub struct Rule {
     #[serde(default, deserialize_with = "present")]
     pub must_not_contain: Option<List<Parsed<TextPattern>>>,
     /// For `documented_in`: a path with placeholders, such as `cmd/{verb}.go`.
-    pub each: Option<String>,
+    pub each: Option<Parsed<EachPattern>>,
     /// The page that must mention each match of `each`.
     pub documented_in: Option<Parsed<PathPattern>>,
     /// For `documented_in`: the text to find, such as `### shop {verb}`. Default: the last placeholder.

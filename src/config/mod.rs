@@ -1,5 +1,6 @@
 //! `archdoc.yaml`: its keys, and the checks that turn a mistake into a message with a line.
 
+mod each;
 mod keys;
 mod locate;
 mod validate;

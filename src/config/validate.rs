@@ -81,6 +81,9 @@ fn demands(config: &Config, key: &str, rule: &Rule) -> Checked {
     if rule.each.is_some() != rule.documented_in.is_some() || (rule.mention.is_some() && rule.each.is_none()) {
         return fail("name", "`each`, `documented_in` and `as` go together");
     }
+    if rule.each.as_ref().zip(rule.mention.as_ref()).is_some_and(|(each, mention)| !each.is_used_by(mention)) {
+        return fail("as", "`as` uses none of the placeholders in `each`, so one mention would do for all");
+    }
     if !(has_list || has_allowlist || rule.acyclic.is_some() || rule.each.is_some()) {
         return fail("name", "it demands nothing; add a key such as `must_not_import` or `acyclic`");
     }

@@ -12,7 +12,7 @@ mod typescript;
 
 use std::ops::Range;
 
-pub use scan::{Scan, ScanOptions, scan};
+pub use scan::{ScanOptions, scan};
 pub use sources::Sources;
 
 use crate::model::import::Import;
@@ -26,6 +26,28 @@ pub fn support(language: Language) -> &'static dyn Support {
         Language::TypeScript => &typescript::TypeScript,
         Language::Python => &python::Python,
     }
+}
+
+/// What a source file defines.
+pub fn symbols(tree: &Tree, file: FileId) -> Result<Vec<Symbol>, Unreadable> {
+    let path = tree.path(file);
+    let language = Language::of(path).ok_or_else(|| Unreadable::at(1, "it is not source code"))?;
+    tree.with_text(file, |text| support(language).symbols(path, text))?
+}
+
+/// A file's text with spaces for its comments, so that offsets and lines stay as they are.
+pub fn without_comments(tree: &Tree, file: FileId) -> Result<String, Unreadable> {
+    let path = tree.path(file);
+    tree.with_text(file, |text| {
+        let comments = Language::of(path).map(|language| support(language).comments(path, text)).transpose()?;
+        let mut code = String::with_capacity(text.len());
+        for comment in comments.unwrap_or_default() {
+            code.push_str(&text[code.len()..comment.start]);
+            code.extend(text[comment].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+        }
+        code.push_str(&text[code.len()..]);
+        Ok(code)
+    })?
 }
 
 pub trait Support: Sync {

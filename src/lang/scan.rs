@@ -18,13 +18,7 @@ pub struct ScanOptions<'a> {
     pub watcher: Watcher<'a>,
 }
 
-pub struct Scan {
-    pub graph: Graph,
-    /// The test files, whether or not they were read.
-    pub tests: Vec<FileId>,
-}
-
-pub fn scan(tree: &Tree, config: &Config, options: ScanOptions<'_>) -> Scan {
+pub fn scan(tree: &Tree, config: &Config, options: ScanOptions<'_>) -> Graph {
     let sources = Sources::new(tree, config, options.with_tests, options.watcher);
     let mut files = Language::ALL.map(|_| Vec::new());
     for (file, path) in sources.files() {
@@ -47,8 +41,7 @@ pub fn scan(tree: &Tree, config: &Config, options: ScanOptions<'_>) -> Scan {
             scanned.extend(reader.read_outward(&test_roles, true));
         }
     }
-    tests.sort_unstable();
-    Scan { graph: Graph::new(tree, scanned, sources.into_unreadable()), tests }
+    Graph::new(tree, scanned, tests, sources.into_unreadable())
 }
 
 struct Reader<'a> {

@@ -57,6 +57,8 @@ pub struct Graph {
     pub nodes: Vec<Node>,
     /// Sorted by path. Test files are here only if the scan was asked for them.
     pub sources: Vec<Source>,
+    /// The test files, sorted, whether or not they were read.
+    pub tests: Vec<FileId>,
     /// Sources, manifests and folders from which imports may have been lost.
     pub unreadable: Vec<(RepoPath, Unreadable)>,
     source_of_file: Vec<Option<u32>>,
@@ -65,8 +67,9 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(tree: &Tree, mut scanned: Vec<Scanned>, mut unreadable: Vec<(RepoPath, Unreadable)>) -> Self {
+    pub fn new(tree: &Tree, mut scanned: Vec<Scanned>, mut tests: Vec<FileId>, mut unreadable: Vec<(RepoPath, Unreadable)>) -> Self {
         scanned.sort_unstable_by_key(|source| source.file);
+        tests.sort_unstable();
         unreadable.sort();
         unreadable.dedup_by(|later, first| later.0 == first.0);
 
@@ -96,11 +99,15 @@ impl Graph {
                 go_members.entry(go_package_of_folder[path::parent(&source.path)]).or_default().push(index);
             }
         }
-        Self { nodes, sources, unreadable, source_of_file, go_package_of_folder, go_members }
+        Self { nodes, sources, tests, unreadable, source_of_file, go_package_of_folder, go_members }
     }
 
     pub fn production(&self) -> impl Iterator<Item = &Source> {
         self.sources.iter().filter(|source| !source.is_test)
+    }
+
+    pub fn is_test(&self, file: FileId) -> bool {
+        self.tests.binary_search(&file).is_ok()
     }
 
     /// The source file that `node` is, if it is one.

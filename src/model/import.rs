@@ -69,4 +69,13 @@ impl External {
     pub fn package(&self) -> &str {
         &self.name[..self.package_length]
     }
+
+    /// The package, or for Rust's standard library, which is one package, the module in it.
+    pub fn module(&self) -> &str {
+        match self.name.match_indices("::").nth(1) {
+            _ if self.language != Language::Rust || self.origin == Origin::ThirdParty => self.package(),
+            Some((end, _)) => &self.name[..end],
+            None => &self.name,
+        }
+    }
 }

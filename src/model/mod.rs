@@ -1,5 +1,7 @@
 //! The values that every other part shares: paths, the file tree, the import graph, selectors and findings.
 
+pub mod baseline;
+pub mod cycles;
 pub mod finding;
 pub mod graph;
 pub mod import;
@@ -8,6 +10,7 @@ pub mod lines;
 pub mod markdown;
 pub mod path;
 pub mod pattern;
+pub mod regions;
 pub mod selector;
 pub mod tree;
 pub mod words;

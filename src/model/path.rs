@@ -22,6 +22,11 @@ impl RepoPath {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    /// The same text, without a copy.
+    pub fn shared(&self) -> Arc<str> {
+        self.0.clone()
+    }
 }
 
 /// The path as people read it: the root is `.`.
@@ -78,6 +83,12 @@ pub fn stem(path: &str) -> &str {
 /// The last extension without its dot, or the empty string.
 pub fn extension(path: &str) -> &str {
     split_extension(path).1
+}
+
+/// Whether the file stands for its folder, as `mod.rs`, `__init__.py` and `index.ts` do.
+pub fn is_folder_entry(file: &str) -> bool {
+    let (stem, extension) = file_name(file).split_once('.').unwrap_or_default();
+    matches!((stem, extension), ("mod" | "lib", "rs") | ("__init__" | "index", _) | ("doc", "go"))
 }
 
 pub fn depth(path: &str) -> usize {

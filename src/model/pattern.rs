@@ -48,6 +48,17 @@ impl PathPattern {
         self.roots(path).next().is_some()
     }
 
+    /// Like [`Self::matches`] for many paths in order: each folder is tried once.
+    pub fn matcher<'a>(&self) -> impl FnMut(&'a str) -> bool {
+        let mut last: Option<(&str, bool)> = None;
+        move |path| {
+            let folder = path::parent(path);
+            let known = last.filter(|(last, _)| *last == folder).unwrap_or_else(|| (folder, self.matches(folder)));
+            last = Some(known);
+            known.1 || self.names(path) || rust_module(path).is_some_and(|module| self.names(module))
+        }
+    }
+
     /// `None` if `path` does not match. A trailing `*` or `*.ts` says nothing more than the folder before it.
     pub fn specificity(&self, path: &str) -> Option<Specificity> {
         let innermost = self.roots(path).next()?;

@@ -40,9 +40,14 @@ impl ExternalPattern {
     }
 
     pub fn matches(&self, external: &External) -> bool {
+        self.matched_part(external).is_some()
+    }
+
+    /// The shortest start of the import's name that the pattern covers.
+    pub fn matched_part<'a>(&self, external: &'a External) -> Option<&'a str> {
         match self.name.as_str() {
-            "std" => return external.origin != Origin::ThirdParty,
-            "io" => return external.origin == Origin::StandardIo,
+            "std" => return (external.origin != Origin::ThirdParty).then(|| external.module()),
+            "io" => return (external.origin == Origin::StandardIo).then(|| external.module()),
             _ => {}
         }
         let (name, separator) = (external.name.as_str(), external.language.separator());
@@ -50,7 +55,7 @@ impl ExternalPattern {
         // People write the name on the registry, `serde-json`, as often as the one in the code.
         let dash_is_underscore = matches!(external.language, Language::Rust | Language::Python);
         ends.map(|end| &name[..end])
-            .any(|part| self.names(part) || (dash_is_underscore && self.names(&part.replace('_', "-"))))
+            .find(|part| self.names(part) || (dash_is_underscore && self.names(&part.replace('_', "-"))))
     }
 
     fn names(&self, part: &str) -> bool {

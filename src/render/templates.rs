@@ -19,7 +19,7 @@ macro_rules! built_in {
 }
 
 const BUILT_IN: &[(&str, &str)] =
-    built_in!["decisions.md", "adr/default.md", "adr/nygard.md", "adr/madr.md", "adr/first.md"];
+    built_in!["page.md", "diagram.md", "rings.md", "map.md", "rules.md", "decisions.md", "adr/default.md", "adr/nygard.md", "adr/madr.md", "adr/first.md"];
 
 #[derive(Default)]
 pub struct Templates {

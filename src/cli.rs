@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{self, Outcome};
 use crate::host::console;
@@ -15,7 +15,7 @@ const THREAD_STACK_BYTES: usize = 64 << 20;
 
 /// Keeps architecture docs true: generates them from the import graph, and fails CI when docs and code diverge.
 #[derive(Parser)]
-#[command(name = "archdoc", version, after_help = "Exit status: 0 clean, 1 findings, 2 could not run.")]
+#[command(name = "archdoc", version, after_help = format!("Example:\n  archdoc init && archdoc check\n\nExit status: {}", commands::EXIT_STATUS))]
 struct Cli {
     /// Run as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true, default_value = ".", hide_default_value = true)]
@@ -26,9 +26,24 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(commands::init::Arguments),
+    Generate(commands::generate::Arguments),
+    Check(commands::check::Arguments),
     NewAdr(commands::new_adr::Arguments),
     Adr(commands::adr::Arguments),
     Graph(commands::graph::Arguments),
+    Baseline(commands::baseline::Arguments),
+    Explain(commands::explain::Arguments),
+    Why(commands::why::Arguments),
+    Diff(commands::diff::Arguments),
+    #[cfg(feature = "site")]
+    Site(commands::site::Arguments),
+    #[cfg(feature = "site")]
+    Mdbook(commands::mdbook::Arguments),
+    Wiki(commands::wiki::Arguments),
+    Schema(commands::schema::Arguments),
+    Completions(commands::completions::Arguments),
+    Man(commands::man::Arguments),
 }
 
 pub fn run() -> ExitCode {
@@ -50,6 +65,21 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
     match cli.command {
         Command::NewAdr(arguments) => commands::new_adr::run(&start, &arguments),
         Command::Adr(arguments) => commands::adr::run(&start, &arguments),
+        Command::Init(arguments) => commands::init::run(&start, &arguments),
+        Command::Generate(arguments) => commands::generate::run(&start, &arguments),
+        Command::Check(arguments) => commands::check::run(&start, &arguments),
+        Command::Baseline(arguments) => commands::baseline::run(&start, &arguments),
+        Command::Explain(arguments) => commands::explain::run(&start, &arguments),
+        Command::Why(arguments) => commands::why::run(&start, &arguments),
+        Command::Diff(arguments) => commands::diff::run(&start, &arguments),
+        #[cfg(feature = "site")]
+        Command::Site(arguments) => commands::site::run(&start, &arguments),
+        #[cfg(feature = "site")]
+        Command::Mdbook(arguments) => commands::mdbook::run(&start, &arguments),
+        Command::Wiki(arguments) => commands::wiki::run(&start, &arguments),
+        Command::Completions(arguments) => commands::completions::run(Cli::command(), &arguments),
+        Command::Man(_) => commands::man::run(Cli::command()),
+        Command::Schema(arguments) => commands::schema::run(&arguments),
         Command::Graph(arguments) => commands::graph::run(&start, &arguments),
     }
 }

@@ -33,7 +33,9 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
     let exists = project.tree.exists(FILE_NAME);
     if exists && !arguments.grow && !added.is_empty() {
         let new = count(added.len(), "new entry");
-        console::hint(&format!("{FILE_NAME} only shrinks, and this would add {new}. `archdoc check` shows them: fix them, or pass --grow."));
+        console::hint(&format!(
+            "{FILE_NAME} only shrinks, and this would add {new}. `archdoc check` shows them: fix them, or pass --grow."
+        ));
         return Ok(Outcome::Findings);
     }
     let change = change(&project, &examination.paid, &added)?;
@@ -41,7 +43,11 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
     if change.is_none() {
         console::hint("There is nothing to record.");
     } else {
-        console::print(&format!("{FILE_NAME}: {} added, {} dropped\n", count(added.len(), "entry"), examination.paid.len()))?;
+        console::print(&format!(
+            "{FILE_NAME}: {} added, {} dropped\n",
+            count(added.len(), "entry"),
+            examination.paid.len()
+        ))?;
         console::hint("Run `archdoc generate`, so that the pages show the known exceptions.");
     }
     Ok(Outcome::Clean)
@@ -62,8 +68,15 @@ pub fn complete_survey<'a>(project: &Project, examination: &'a Examination) -> R
 /// The entries that would excuse what `examination` found and the baseline can take, sorted.
 pub fn open_entries(project: &Project, examination: &Examination) -> Vec<Entry> {
     let violations = examination.survey.iter().flat_map(|survey| &survey.verdict.violations);
-    let open = violations.filter(|violation| violation.standing == Standing::Open).map(|violation| violation.entry(&project.config));
-    let others = examination.report.findings.iter().filter(|finding| finding.is_error()).flat_map(|finding| finding.entries.clone());
+    let open = violations
+        .filter(|violation| violation.standing == Standing::Open)
+        .map(|violation| violation.entry(&project.config));
+    let others = examination
+        .report
+        .findings
+        .iter()
+        .filter(|finding| finding.is_error())
+        .flat_map(|finding| finding.entries.clone());
     let mut entries: Vec<Entry> = open.chain(others).collect();
     entries.sort_unstable();
     entries.dedup();

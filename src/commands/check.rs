@@ -55,5 +55,6 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn section_parser() -> impl TypedValueParser<Value = Section> {
-    PossibleValuesParser::new(Section::ALL.map(Section::name)).try_map(|name| Section::named(&name).ok_or("no such section"))
+    PossibleValuesParser::new(Section::ALL.map(Section::name))
+        .try_map(|name| Section::named(&name).ok_or("no such section"))
 }

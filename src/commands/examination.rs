@@ -36,9 +36,13 @@ pub fn examine(project: &Project, baseline: &Baseline, sections: &[Section]) -> 
     let cited_log = log.as_ref().filter(|log| has(Section::Adr) && !log.records.is_empty());
 
     let citations = Citations::default();
-    let seen: Vec<AtomicBool> = cited_log.iter().flat_map(|_| project.tree.paths()).map(|_| AtomicBool::new(false)).collect();
+    let seen: Vec<AtomicBool> =
+        cited_log.iter().flat_map(|_| project.tree.paths()).map(|_| AtomicBool::new(false)).collect();
     let watch = |file: FileId, text: &str| {
-        if cited_log.is_some() && !seen[file.0 as usize].swap(true, Ordering::Relaxed) && !config.excludes(project.tree.path(file)) {
+        if cited_log.is_some()
+            && !seen[file.0 as usize].swap(true, Ordering::Relaxed)
+            && !config.excludes(project.tree.path(file))
+        {
             citations.watch(file, text);
         }
     };
@@ -48,7 +52,8 @@ pub fn examine(project: &Project, baseline: &Baseline, sections: &[Section]) -> 
         show_unseen(project, &seen, &watch);
     }
 
-    let mut report = Report { findings: Vec::new(), checked: Checked { sections: sections.to_vec(), ..Checked::default() } };
+    let mut report =
+        Report { findings: Vec::new(), checked: Checked { sections: sections.to_vec(), ..Checked::default() } };
     if let Some(survey) = &survey {
         add_rules(&mut report, project, survey, log.as_ref());
     }
@@ -79,7 +84,9 @@ pub fn examine(project: &Project, baseline: &Baseline, sections: &[Section]) -> 
 /// Shows `watch` the source files that the graph had no need to read, such as tests.
 fn show_unseen(project: &Project, seen: &[AtomicBool], watch: &(dyn Fn(FileId, &str) + Sync)) {
     let sources = Sources::new(&project.tree, &project.config, true, watch);
-    let unseen = sources.files().filter(|(file, path)| Language::of(path).is_some() && !seen[file.0 as usize].load(Ordering::Relaxed));
+    let unseen = sources
+        .files()
+        .filter(|(file, path)| Language::of(path).is_some() && !seen[file.0 as usize].load(Ordering::Relaxed));
     // A file that cannot be read is the rules' to report, where it matters to them.
     unseen.collect::<Vec<_>>().into_par_iter().for_each(|(file, _)| drop(sources.read(file, |_| Ok(()))));
 }
@@ -120,13 +127,18 @@ fn dead_decisions(project: &Project, log: &Log) -> Vec<Finding> {
     for owner in Owner::all(config) {
         for (position, name) in owner.decisions(config).iter().enumerate() {
             let (fault, successors) = match log.find(name) {
-                Ok(record) if record.status.is_dead() => (format!("that is {}", record.status.name()), log.successors(record)),
+                Ok(record) if record.status.is_dead() => {
+                    (format!("that is {}", record.status.name()), log.successors(record))
+                }
                 Ok(_) => continue,
                 Err(cause) => (cause, Vec::new()),
             };
             let help = match successors.is_empty() {
                 true => "cite a decision that holds, or drop what no longer has a reason".to_owned(),
-                false => format!("see whether it still holds under {}, and cite that", words::list(successors.iter().map(|record| record.label()), "and")),
+                false => format!(
+                    "see whether it still holds under {}, and cite that",
+                    words::list(successors.iter().map(|record| record.label()), "and")
+                ),
             };
             let message = format!("`{}` rests on {name}, but {fault}", owner.name(config));
             let finding = config.finding_at(&format!("{}/adr/{position}", owner.key()), "dead-decision", message);
@@ -146,9 +158,12 @@ fn add_pages(report: &mut Report, project: &Project, survey: &Survey, log: &Log)
     for page in pages::plan(project, &architecture)? {
         report.checked.pages += 1;
         report.checked.regions += page.updated.as_ref().map_or(0, |updated| updated.regions);
-        report.findings.extend(page.finding().map(|finding| match has_violations && finding.code == "stale-page" {
-            true => finding.with_help("fix the broken rules first; if the page is still out of date, run `archdoc generate`"),
-            false => finding,
+        report.findings.extend(page.finding().map(|finding| {
+            match has_violations && finding.code == "stale-page" {
+                true => finding
+                    .with_help("fix the broken rules first; if the page is still out of date, run `archdoc generate`"),
+                false => finding,
+            }
         }));
     }
     report.findings.extend(pages::idle_descriptions(&architecture));
@@ -157,15 +172,25 @@ fn add_pages(report: &mut Report, project: &Project, survey: &Survey, log: &Log)
 
 fn add_prose(report: &mut Report, project: &Project, log: &Log) {
     console::progress("Checking the prose");
-    let definitions = |file| Ok(lang::symbols(&project.tree, file)?.into_iter().map(|symbol| (symbol.owner, symbol.name)).collect());
+    let definitions =
+        |file| Ok(lang::symbols(&project.tree, file)?.into_iter().map(|symbol| (symbol.owner, symbol.name)).collect());
     let verified = prose::check(&project.tree, &project.config, log, &definitions);
     (report.checked.prose_pages, report.checked.references) = (verified.pages, verified.references);
     report.findings.extend(verified.findings);
 }
 
 fn paid_entry(entry: &Entry, line: u32) -> Finding {
-    let what = if entry.target.is_empty() { format!("`{}`", entry.path) } else { format!("`{}` and `{}`", entry.path, entry.target) };
-    Finding::error("unused-baseline-entry", baseline::FILE_NAME, line, format!("the entry for {what} excuses nothing any more"))
-        .with_rule(&entry.rule)
-        .with_help("run `archdoc generate`, which drops it, so that the fault cannot come back")
+    let what = if entry.target.is_empty() {
+        format!("`{}`", entry.path)
+    } else {
+        format!("`{}` and `{}`", entry.path, entry.target)
+    };
+    Finding::error(
+        "unused-baseline-entry",
+        baseline::FILE_NAME,
+        line,
+        format!("the entry for {what} excuses nothing any more"),
+    )
+    .with_rule(&entry.rule)
+    .with_help("run `archdoc generate`, which drops it, so that the fault cannot come back")
 }

@@ -22,7 +22,8 @@ pub fn run(start: &Root, _: &Arguments) -> Result<Outcome> {
     let project = Project::open_configured(root)?;
     let known = project.baseline()?;
     let is_baselined = |section: &Section| known.entries().any(|entry| entry.section == *section);
-    let sections: Vec<Section> = [Section::Rules].into_iter().chain([Section::Adr, Section::Prose].into_iter().filter(is_baselined)).collect();
+    let sections: Vec<Section> =
+        [Section::Rules].into_iter().chain([Section::Adr, Section::Prose].into_iter().filter(is_baselined)).collect();
     let examination = examine(&project, &known, &sections)?;
     let Some(survey) = baseline::complete_survey(&project, &examination)? else {
         return Ok(Outcome::Findings);

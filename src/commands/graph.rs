@@ -18,7 +18,9 @@ use crate::rules::{self, Membership};
 
 /// Print the import graph
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  archdoc graph --external\n  archdoc graph --level package --format dot | dot -Tsvg > graph.svg")]
+#[command(
+    after_help = "Examples:\n  archdoc graph --external\n  archdoc graph --level package --format dot | dot -Tsvg > graph.svg"
+)]
 pub struct Arguments {
     /// What a node is
     #[arg(long, value_enum, default_value_t)]
@@ -53,7 +55,10 @@ enum Format {
 
 pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
     let project = Project::open(start.find()?)?;
-    ensure!(arguments.level != Level::Ring || !project.config.rings.is_empty(), "no rings are declared; `archdoc init` proposes some");
+    ensure!(
+        arguments.level != Level::Ring || !project.config.rings.is_empty(),
+        "no rings are declared; `archdoc init` proposes some"
+    );
     let graph = project.graph(arguments.tests);
     let names = node_names(&project, &graph, arguments);
     let edges = collapse(&graph, &names, arguments.tests);
@@ -80,7 +85,8 @@ fn node_names<'a>(project: &'a Project, graph: &'a Graph, arguments: &Arguments)
         (Node::External(external), _) => arguments.external.then(|| format!("ext:{}", external.module()).into()),
         (_, Level::File) => Some(kind.name()),
         (_, Level::Package) => {
-            let package = packages.as_ref().and_then(|packages| Some(packages.all[packages.of(node)?].path.to_string()));
+            let package =
+                packages.as_ref().and_then(|packages| Some(packages.all[packages.of(node)?].path.to_string()));
             package.map(Cow::from).or_else(|| Some(path::shown(graph.folder(node)?).into()))
         }
         (_, Level::Ring) => Some(config.rings[membership.as_ref()?.ring(node)?].name.as_str().into()),

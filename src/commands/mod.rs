@@ -1,12 +1,33 @@
 //! One file for each command, and the steps that they share.
 
 pub mod adr;
+pub mod baseline;
+pub mod check;
 pub mod citations;
+pub mod completions;
+pub mod diff;
+pub mod examination;
+pub mod explain;
+pub mod generate;
 pub mod graph;
+pub mod init;
+pub mod man;
+#[cfg(feature = "site")]
+pub mod mdbook;
 pub mod new_adr;
+pub mod pages;
 mod project;
+pub mod schema;
+#[cfg(feature = "site")]
+pub mod site;
+mod survey;
+pub mod why;
+pub mod wiki;
 
 pub use project::Project;
+pub use survey::Survey;
+
+pub const EXIT_STATUS: &str = "0 clean (warnings allowed), 1 findings, 2 could not run.";
 
 /// How a command that could run has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -32,7 +32,8 @@ pub fn plan(project: &Project, architecture: &Architecture<'_>) -> Result<Vec<Pa
         let body = |kind, current: &str| architecture.region(kind, &page, current).map(Some);
         Page::new(project, architecture.templates, &page, &wanted, true, body)
     };
-    let pages: Vec<Result<Page>> = project.config.pages(&architecture.log.index_page()).into_par_iter().map(plan).collect();
+    let pages: Vec<Result<Page>> =
+        project.config.pages(&architecture.log.index_page()).into_par_iter().map(plan).collect();
     pages.into_iter().collect()
 }
 
@@ -45,7 +46,11 @@ pub fn refresh_index(project: &Project, log: &Log) -> Result<Vec<Change>> {
         if !project.tree.exists(&page) && wanted != [RegionKind::Decisions] {
             continue;
         }
-        let body = |kind, _: &str| (kind == RegionKind::Decisions).then(|| decisions::region(log, &project.config, &page, &templates)).transpose();
+        let body = |kind, _: &str| {
+            (kind == RegionKind::Decisions)
+                .then(|| decisions::region(log, &project.config, &page, &templates))
+                .transpose()
+        };
         let page = Page::new(project, &templates, &page, &wanted, false, body)?;
         match &page.updated {
             Err(fault) if wanted.contains(&RegionKind::Decisions) => return Err(refusal(fault)),
@@ -74,9 +79,17 @@ pub fn idle_descriptions(architecture: &Architecture<'_>) -> Vec<Finding> {
             Some(package) => format!("did you mean `{package}`?"),
             None => "remove it".to_owned(),
         };
-        config.finding_at(&format!("map/holds/{key}"), "empty-selector", format!("`{key}` in `map.holds` is no package")).with_help(help)
+        config
+            .finding_at(&format!("map/holds/{key}"), "empty-selector", format!("`{key}` in `map.holds` is no package"))
+            .with_help(help)
     };
-    config.map.holds.keys().filter(|key| path::join("", key).and_then(|path| packages.at(&path)).is_none()).map(finding).collect()
+    config
+        .map
+        .holds
+        .keys()
+        .filter(|key| path::join("", key).and_then(|path| packages.at(&path)).is_none())
+        .map(finding)
+        .collect()
 }
 
 impl Page {
@@ -141,8 +154,16 @@ fn explain(page: &str, fault: Fault) -> Finding {
             .with_help("mend the markers, then run `archdoc generate`"),
         Fault::Unmarked(kind, line) => {
             let (name, begin) = (kind.name(), regions::begin(kind.name()));
-            Finding::error("missing-region", page, line, format!("this looks like the region `{name}` without its markers, so nothing keeps it true"))
-                .with_help(format!("put `{begin}` and `{}` around it, or delete it; then run `archdoc generate`", regions::END))
+            Finding::error(
+                "missing-region",
+                page,
+                line,
+                format!("this looks like the region `{name}` without its markers, so nothing keeps it true"),
+            )
+            .with_help(format!(
+                "put `{begin}` and `{}` around it, or delete it; then run `archdoc generate`",
+                regions::END
+            ))
         }
     }
 }

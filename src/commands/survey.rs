@@ -27,12 +27,25 @@ impl Survey {
         console::progress("Applying the rules");
         let Project { tree, config, .. } = project;
         let code = |file| lang::without_comments(tree, file);
-        let verdict = rules::judge(&Subject { tree, config, graph: &graph, baseline, code: &code, today: clock::utc_day() });
+        let verdict =
+            rules::judge(&Subject { tree, config, graph: &graph, baseline, code: &code, today: clock::utc_day() });
         Self { graph, verdict }
     }
 
-    pub fn architecture<'a>(&'a self, project: &'a Project, log: &'a Log, templates: &'a Templates) -> Architecture<'a> {
-        Architecture { tree: &project.tree, config: &project.config, graph: &self.graph, verdict: &self.verdict, log, templates }
+    pub fn architecture<'a>(
+        &'a self,
+        project: &'a Project,
+        log: &'a Log,
+        templates: &'a Templates,
+    ) -> Architecture<'a> {
+        Architecture {
+            tree: &project.tree,
+            config: &project.config,
+            graph: &self.graph,
+            verdict: &self.verdict,
+            log,
+            templates,
+        }
     }
 }
 

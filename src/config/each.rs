@@ -31,7 +31,12 @@ impl EachPattern {
         let Some(template) = template else {
             return Some(values.last().unwrap_or(path::stem(path)).to_owned());
         };
-        Some(self.names.iter().zip(values).fold(template.to_owned(), |text, (name, value)| text.replace(&format!("{{{name}}}"), value)))
+        Some(
+            self.names
+                .iter()
+                .zip(values)
+                .fold(template.to_owned(), |text, (name, value)| text.replace(&format!("{{{name}}}"), value)),
+        )
     }
 
     /// Whether `template` tells the matches apart.
@@ -53,7 +58,8 @@ impl FromStr for EachPattern {
             } else if let Some(after) = rest[start..].strip_prefix('*') {
                 ("[^/]*", after)
             } else {
-                let (name, after) = rest[start + 1..].split_once('}').ok_or_else(|| format!("a `{{` in `{written}` is not closed"))?;
+                let (name, after) =
+                    rest[start + 1..].split_once('}').ok_or_else(|| format!("a `{{` in `{written}` is not closed"))?;
                 names.push(name.to_owned());
                 ("([^/]+)", after)
             };

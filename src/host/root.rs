@@ -60,6 +60,12 @@ impl Root {
         &self.directory
     }
 
+    /// The way from the top of the git repository down to the project. Empty if that is the top, or without git.
+    pub fn prefix_in_repository(&self) -> RepoPath {
+        let top = self.directory.ancestors().find(|folder| folder.join(".git").exists());
+        top.and_then(|top| Self { directory: top.to_owned() }.relative(&self.directory)).unwrap_or_default()
+    }
+
     /// The project's name for a canonical path, if that lies inside.
     pub fn relative(&self, real: &Path) -> Option<RepoPath> {
         let inside = real.strip_prefix(&self.directory).ok()?;

@@ -27,7 +27,9 @@ impl Baseline {
         for (line, number) in text.lines().zip(1..).filter(|(line, _)| !is_remark(line)) {
             let entry = parse_entry(line).ok_or_else(|| match line.starts_with("<<<<<<<") {
                 true => Unreadable::at(number, "a merge conflict is not resolved; keep the lines of both sides"),
-                false => Unreadable::at(number, "expected a section, a rule, a path and a target, with tabs between them"),
+                false => {
+                    Unreadable::at(number, "expected a section, a rule, a path and a target, with tabs between them")
+                }
             })?;
             lines.push(Line { entry, number, is_used: AtomicBool::new(false) });
         }
@@ -49,7 +51,8 @@ impl Baseline {
     }
 
     pub fn excuses_finding(&self, finding: &Finding) -> bool {
-        let held = finding.entries.iter().filter(|entry| self.excuses(entry.section, &entry.rule, &entry.path, &entry.target));
+        let held =
+            finding.entries.iter().filter(|entry| self.excuses(entry.section, &entry.rule, &entry.path, &entry.target));
         !finding.entries.is_empty() && held.count() == finding.entries.len()
     }
 
@@ -80,7 +83,8 @@ fn is_remark(line: &str) -> bool {
 
 fn format_entry(entry: &Entry) -> String {
     let fields = [entry.section.name(), &entry.rule, path::shown(&entry.path), entry.target.trim_end()];
-    let escape = |field: &str| field.replace('\\', "\\\\").replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r");
+    let escape =
+        |field: &str| field.replace('\\', "\\\\").replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r");
     fields.map(escape).join("\t").trim_end().to_owned()
 }
 
@@ -88,7 +92,8 @@ fn parse_entry(line: &str) -> Option<Entry> {
     let unescape = |field: &str| match field.contains('\\') {
         false => field.to_owned(),
         true => {
-            let parts = field.split("\\\\").map(|part| part.replace("\\t", "\t").replace("\\n", "\n").replace("\\r", "\r"));
+            let parts =
+                field.split("\\\\").map(|part| part.replace("\\t", "\t").replace("\\n", "\n").replace("\\r", "\r"));
             parts.collect::<Vec<_>>().join("\\")
         }
     };
@@ -105,7 +110,8 @@ mod tests {
     #[test]
     fn any_entry_survives_the_file() {
         for (path, target) in [("", ""), ("a\tb.py", "x\\ty\n\\"), ("é", "new \\w+ ")] {
-            let entry = Entry { section: Section::Rules, rule: "r".into(), path: RepoPath::new(path), target: target.into() };
+            let entry =
+                Entry { section: Section::Rules, rule: "r".into(), path: RepoPath::new(path), target: target.into() };
             let text = rewrite("", |_| false, &[entry]);
             assert_eq!(text.lines().count(), 1);
             assert!(Baseline::parse(&text).unwrap().excuses(Section::Rules, "r", path, target), "{text:?}");

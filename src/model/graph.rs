@@ -67,7 +67,12 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(tree: &Tree, mut scanned: Vec<Scanned>, mut tests: Vec<FileId>, mut unreadable: Vec<(RepoPath, Unreadable)>) -> Self {
+    pub fn new(
+        tree: &Tree,
+        mut scanned: Vec<Scanned>,
+        mut tests: Vec<FileId>,
+        mut unreadable: Vec<(RepoPath, Unreadable)>,
+    ) -> Self {
         scanned.sort_unstable_by_key(|source| source.file);
         tests.sort_unstable();
         unreadable.sort();

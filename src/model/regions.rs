@@ -77,6 +77,9 @@ mod tests {
     #[test]
     fn a_lone_marker_is_refused_with_its_line() {
         assert_eq!(find("a\n\n<!-- archdoc:end -->\n").unwrap_err().line, 3);
-        assert_eq!(find("<!-- archdoc:begin a -->\n<!-- archdoc:begin b -->\n<!-- archdoc:end -->").unwrap_err().line, 1);
+        assert_eq!(
+            find("<!-- archdoc:begin a -->\n<!-- archdoc:begin b -->\n<!-- archdoc:end -->").unwrap_err().line,
+            1
+        );
     }
 }

@@ -37,7 +37,10 @@ pub fn dependencies<'a>(
     for violation in violations.filter(|violation| !matches!(violation.detail, Detail::Reaches(_))) {
         let groups = violation.import.and_then(|(importer, imported)| group_of(importer).zip(group_of(imported)));
         if let Some(groups) = groups.filter(|(from, to)| from != to && violation.standing != Standing::Incidental) {
-            standings.entry(groups).and_modify(|worst| *worst = violation.standing.max(*worst)).or_insert(violation.standing);
+            standings
+                .entry(groups)
+                .and_modify(|worst| *worst = violation.standing.max(*worst))
+                .or_insert(violation.standing);
         }
     }
     let summed = pairs.chunk_by(|a, b| a == b).map(|run| {
@@ -46,7 +49,12 @@ pub fn dependencies<'a>(
     });
     let mut all: Vec<Dependency> = summed.collect();
     // What is left are Rust paths that only name a module that they may not.
-    all.extend(standings.into_iter().map(|((from, to), standing)| Dependency { from, to, imports: 1, standing: Some(standing) }));
+    all.extend(standings.into_iter().map(|((from, to), standing)| Dependency {
+        from,
+        to,
+        imports: 1,
+        standing: Some(standing),
+    }));
     all.sort_by_key(|dependency| (dependency.from, dependency.to));
     all
 }

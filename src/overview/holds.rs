@@ -60,7 +60,10 @@ fn by_prominence(tree: &Tree, package: &Package) -> Vec<FileId> {
 }
 
 fn public_symbols(tree: &Tree, file: FileId) -> impl Iterator<Item = Symbol> {
-    lang::symbols(tree, file).unwrap_or_default().into_iter().filter(|symbol| symbol.is_public && symbol.owner.is_none())
+    lang::symbols(tree, file)
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|symbol| symbol.is_public && symbol.owner.is_none())
 }
 
 fn all_exist(tree: &Tree, files: &[FileId], names: &[String]) -> bool {
@@ -77,7 +80,8 @@ fn all_exist(tree: &Tree, files: &[FileId], names: &[String]) -> bool {
 }
 
 fn public_names(tree: &Tree, files: &[FileId]) -> Vec<String> {
-    let per_file = files.iter().take(MOST_FILES_TRIED).map(|&file| (file, public_symbols(tree, file).collect::<Vec<_>>()));
+    let per_file =
+        files.iter().take(MOST_FILES_TRIED).map(|&file| (file, public_symbols(tree, file).collect::<Vec<_>>()));
     let mut ranked = Vec::new();
     for (file, mut symbols) in per_file.filter(|(_, symbols)| !symbols.is_empty()).take(SHOWN_NAMES) {
         let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();

@@ -33,7 +33,8 @@ impl Packages {
         let manifests = tree.paths().iter().filter(|file| Language::of_manifest(path::file_name(file)).is_some());
         let manifest_folders: FxHashSet<&str> = manifests.map(|file| path::parent(file)).collect();
         let place = |source| (package_path(config, graph, membership, &manifest_folders, depth, source), source);
-        let placed: Vec<(&str, &Source)> = graph.sources.par_iter().filter(|source| !source.is_test).map(place).collect();
+        let placed: Vec<(&str, &Source)> =
+            graph.sources.par_iter().filter(|source| !source.is_test).map(place).collect();
         let mut by_path: BTreeMap<&str, Vec<&Source>> = BTreeMap::new();
         for (package, source) in placed {
             by_path.entry(package).or_default().push(source);
@@ -73,16 +74,24 @@ fn package_path<'a>(
 ) -> &'a str {
     let folder = graph.folder(source.node()).unwrap_or_default();
     let patterns = membership.ring(source.node()).map_or(&[][..], |ring| &config.rings[ring].paths);
-    let names_the_file = |pattern: &crate::model::pattern::PathPattern| !pattern.is_glob() && !pattern.matches(folder) && pattern.matches(&source.path);
+    let names_the_file = |pattern: &crate::model::pattern::PathPattern| {
+        !pattern.is_glob() && !pattern.matches(folder) && pattern.matches(&source.path)
+    };
     if source.language != Language::Go && patterns.iter().any(|pattern| names_the_file(pattern)) {
         return &source.path;
     }
     let is_ring_root = |candidate: &str| patterns.iter().any(|pattern| pattern.names(candidate));
-    let stands_alone = |candidate: &&str| path::depth(candidate) <= depth || manifest_folders.contains(candidate) || is_ring_root(candidate);
+    let stands_alone = |candidate: &&str| {
+        path::depth(candidate) <= depth || manifest_folders.contains(candidate) || is_ring_root(candidate)
+    };
     let package = std::iter::once(folder).chain(path::ancestors(folder)).find(stands_alone).unwrap_or(folder);
     // A workspace member is known by its own folder, not by its `src`.
     match package.strip_suffix("/src") {
-        Some(member) if manifest_folders.contains(member) && !is_ring_root(package) && source.language != Language::Go => member,
+        Some(member)
+            if manifest_folders.contains(member) && !is_ring_root(package) && source.language != Language::Go =>
+        {
+            member
+        }
         _ => package,
     }
 }

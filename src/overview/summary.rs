@@ -7,9 +7,22 @@ use crate::model::markdown;
 const LONGEST: usize = 240;
 /// A paragraph with one of these is about the file's licence or tooling, not about what it does.
 const BOILERPLATE: [&str; 16] = [
-    "copyright", "©", "spdx-", "licensed under", "licensed to", "license, v", "rights reserved", "permission is hereby",
-    "is governed by", "free software", "license file", "without warranty", "in compliance with", "mit license",
-    "do not edit", "eslint-",
+    "copyright",
+    "©",
+    "spdx-",
+    "licensed under",
+    "licensed to",
+    "license, v",
+    "rights reserved",
+    "permission is hereby",
+    "is governed by",
+    "free software",
+    "license file",
+    "without warranty",
+    "in compliance with",
+    "mit license",
+    "do not edit",
+    "eslint-",
 ];
 const ABBREVIATIONS: [&str; 6] = ["e.g", "i.e", "etc", "vs", "cf", "a.k.a"];
 
@@ -22,7 +35,8 @@ pub fn first_sentence(text: &str) -> Option<String> {
             Event::Start(Tag::Paragraph) => (paragraph, has_prose) = (String::new(), false),
             Event::End(TagEnd::Paragraph) if nesting == 0 && has_prose => {
                 let lower = paragraph.to_lowercase();
-                if !BOILERPLATE.iter().any(|sign| lower.contains(sign)) && !paragraph.starts_with(['@', '.', ':', '|']) {
+                if !BOILERPLATE.iter().any(|sign| lower.contains(sign)) && !paragraph.starts_with(['@', '.', ':', '|'])
+                {
                     return Some(cut(&tidy(&paragraph)));
                 }
             }

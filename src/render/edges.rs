@@ -32,7 +32,12 @@ pub fn tsv(edges: &Edges<'_>) -> String {
 }
 
 pub fn document<'a>(edges: &'a Edges<'a>) -> Document<'a> {
-    let named = |&Link { from, to, test_only, type_only }: &Link| Link { from: edges.nodes[from], to: edges.nodes[to], test_only, type_only };
+    let named = |&Link { from, to, test_only, type_only }: &Link| Link {
+        from: edges.nodes[from],
+        to: edges.nodes[to],
+        test_only,
+        type_only,
+    };
     Document { nodes: &edges.nodes, edges: edges.links.iter().map(named).collect() }
 }
 

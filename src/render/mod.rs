@@ -3,6 +3,7 @@
 pub mod decisions;
 pub mod diagram;
 pub mod diff;
+pub mod edges;
 pub mod pages;
 pub mod report;
 pub mod templates;

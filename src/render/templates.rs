@@ -18,8 +18,18 @@ macro_rules! built_in {
     };
 }
 
-const BUILT_IN: &[(&str, &str)] =
-    built_in!["page.md", "diagram.md", "rings.md", "map.md", "rules.md", "decisions.md", "adr/default.md", "adr/nygard.md", "adr/madr.md", "adr/first.md"];
+const BUILT_IN: &[(&str, &str)] = built_in![
+    "page.md",
+    "diagram.md",
+    "rings.md",
+    "map.md",
+    "rules.md",
+    "decisions.md",
+    "adr/default.md",
+    "adr/nygard.md",
+    "adr/madr.md",
+    "adr/first.md"
+];
 
 #[derive(Default)]
 pub struct Templates {

@@ -34,7 +34,8 @@ impl<'a> Exceptions<'a> {
         let sides = |selectors: &Selectors| -> Vec<Side> {
             selectors.iter().map(|selector| Side { nodes: selection.nodes(selector), is_used: false.into() }).collect()
         };
-        let apply = |exception: &Exception| Applied { from: sides(&exception.from), to: exception.to.as_ref().map(sides) };
+        let apply =
+            |exception: &Exception| Applied { from: sides(&exception.from), to: exception.to.as_ref().map(sides) };
         let mut by_owner: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (index, exception) in exceptions.iter().enumerate() {
             by_owner.entry(&exception.rule).or_default().push(index);
@@ -66,7 +67,8 @@ impl<'a> Exceptions<'a> {
             if !permitted || !(0..from.len()).any(|position| covers(&position)) {
                 continue;
             }
-            let targets = to.iter().flatten().filter(|side| violation.import.is_some_and(|(_, node)| side.nodes.contains(node)));
+            let targets =
+                to.iter().flatten().filter(|side| violation.import.is_some_and(|(_, node)| side.nodes.contains(node)));
             for side in (0..from.len()).filter(covers).map(|position| &from[position]).chain(targets) {
                 side.is_used.store(true, Ordering::Relaxed);
             }
@@ -81,7 +83,9 @@ impl<'a> Exceptions<'a> {
         let mut faults = Vec::new();
         for (index, (exception, applied)) in config.exceptions.iter().zip(&self.all).enumerate() {
             let name = &exception.rule;
-            let fault = |part: &str, code, message: String| config.finding_at(&format!("exceptions/{index}{part}"), code, message).with_rule(name);
+            let fault = |part: &str, code, message: String| {
+                config.finding_at(&format!("exceptions/{index}{part}"), code, message).with_rule(name)
+            };
             let is_idle = |side: &Side| !side.is_used.load(Ordering::Relaxed);
             if let Some(until) = exception.until.as_ref().filter(|until| until.0 < subject.today) {
                 let fault = fault("/until", "expired-exception", format!("an exception to `{name}` ended on {until}"));
@@ -93,14 +97,23 @@ impl<'a> Exceptions<'a> {
                 continue;
             }
             if applied.from.iter().all(is_idle) {
-                faults.push(fault("", "unused-exception", format!("an exception to `{name}` excuses nothing")).with_help("remove it"));
+                faults.push(
+                    fault("", "unused-exception", format!("an exception to `{name}` excuses nothing"))
+                        .with_help("remove it"),
+                );
                 continue;
             }
-            let lists = [("from", Some((&exception.from, &applied.from))), ("to", exception.to.as_ref().zip(applied.to.as_ref()))];
+            let lists = [
+                ("from", Some((&exception.from, &applied.from))),
+                ("to", exception.to.as_ref().zip(applied.to.as_ref())),
+            ];
             for (part, (selectors, sides)) in lists.into_iter().filter_map(|(part, list)| Some((part, list?))) {
                 for position in (0..sides.len()).filter(|&position| is_idle(&sides[position])) {
                     let message = format!("`{}` in an exception to `{name}` excuses nothing", selectors[position]);
-                    faults.push(fault(&format!("/{part}/{position}"), "unused-exception", message).with_help("remove it from the list"));
+                    faults.push(
+                        fault(&format!("/{part}/{position}"), "unused-exception", message)
+                            .with_help("remove it from the list"),
+                    );
                 }
             }
         }

@@ -1,7 +1,5 @@
 //! Words violations as findings that say what is wrong, why it matters and what to do.
 
-use std::sync::Arc;
-
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -38,7 +36,12 @@ pub fn graph_findings(tree: &Tree, graph: &Graph) -> Vec<Finding> {
         edges.dedup_by_key(|edge| edge.to());
         for edge in edges {
             let name = graph.nodes[edge.to()].name();
-            let finding = Finding::warning("unresolved-import", &source.path, edge.line, format!("the import of `{name}` resolves to nothing"));
+            let finding = Finding::warning(
+                "unresolved-import",
+                &source.path,
+                edge.line,
+                format!("the import of `{name}` resolves to nothing"),
+            );
             let help = "correct it; if the file is generated, have git ignore it; if a bundler defines the name, add it to `aliases`";
             findings.push(Finding { span: Some(edge.span.clone()), ..finding.with_target(name).with_help(help) });
         }
@@ -47,15 +50,23 @@ pub fn graph_findings(tree: &Tree, graph: &Graph) -> Vec<Finding> {
 }
 
 /// A finding for each violation that nothing excuses. `cite` words the decisions behind a ring or rule.
-pub fn violation_findings(config: &Config, graph: &Graph, verdict: &Verdict, cite: impl Fn(Owner) -> Vec<String>) -> Vec<Finding> {
+pub fn violation_findings(
+    config: &Config,
+    graph: &Graph,
+    verdict: &Verdict,
+    cite: impl Fn(Owner) -> Vec<String>,
+) -> Vec<Finding> {
     let mut findings = Vec::new();
     for owner in Owner::all(config) {
         let violations = verdict.of(owner);
-        let mut cycles: IndexMap<*const RepoPath, (&Arc<[RepoPath]>, Vec<&Violation>), FxBuildHasher> = IndexMap::default();
+        // The imports of one group share one list of members.
+        let mut cycles: IndexMap<_, (&[RepoPath], Vec<&Violation>), FxBuildHasher> = IndexMap::default();
         let mut found = Vec::new();
         for violation in violations {
             match &violation.detail {
-                Detail::Cycle(members) => cycles.entry(members.as_ptr()).or_insert((members, Vec::new())).1.push(violation),
+                Detail::Cycle(members) => {
+                    cycles.entry(members.as_ptr()).or_insert((members, Vec::new())).1.push(violation)
+                }
                 _ if is_reported(violation) => found.push(single(config, graph, violation)),
                 _ => {}
             }
@@ -67,7 +78,9 @@ pub fn violation_findings(config: &Config, graph: &Graph, verdict: &Verdict, cit
         let (name, rule) = (owner.name(config), owner.rule(config));
         let mut notes = vec![match owner {
             Owner::Ring(index) => format!("ring {name}: {}", ring_sentence(config, index, Quote::Terminal)),
-            Owner::Rule(index) => format!("rule {name}: {}", rule_sentence(config, &config.rules[index], Quote::Terminal)),
+            Owner::Rule(index) => {
+                format!("rule {name}: {}", rule_sentence(config, &config.rules[index], Quote::Terminal))
+            }
         }];
         notes.extend(rule.and_then(|rule| rule.because.as_ref()).map(|because| format!("because: {}", because.trim())));
         notes.extend(cite(owner));
@@ -75,7 +88,8 @@ pub fn violation_findings(config: &Config, graph: &Graph, verdict: &Verdict, cit
         for mut finding in found {
             finding.notes.extend(notes.iter().cloned());
             if is_target {
-                (finding.severity, finding.help) = (Severity::Warning, Some("the rule is a target, so this does not fail".to_owned()));
+                (finding.severity, finding.help) =
+                    (Severity::Warning, Some("the rule is a target, so this does not fail".to_owned()));
             }
             findings.push(finding.with_rule(name));
         }
@@ -99,8 +113,13 @@ fn single(config: &Config, graph: &Graph, violation: &Violation) -> Finding {
     let (code, message, help) = match &violation.detail {
         Detail::Ring(other) => (
             "ring-violation",
-            format!("ring `{name}` must not import ring `{}`, but `{file}` imports `{imported}`", config.rings[*other].name),
-            format!("move the code, or turn the dependency around with an interface in `{name}`; failing that, add an exception with its reason"),
+            format!(
+                "ring `{name}` must not import ring `{}`, but `{file}` imports `{imported}`",
+                config.rings[*other].name
+            ),
+            format!(
+                "move the code, or turn the dependency around with an interface in `{name}`; failing that, add an exception with its reason"
+            ),
         ),
         Detail::External => (
             "external-violation",
@@ -113,7 +132,9 @@ fn single(config: &Config, graph: &Graph, violation: &Violation) -> Finding {
             format!("`{file}` imports `{imported}`, which is not among what it may import"),
             format!("move the code that needs it, or add `{target}` to `may_only_import`"),
         ),
-        Detail::Guarded => ("guarded-import", format!("`{file}` is not among those that may import `{imported}`"), MOVE.to_owned()),
+        Detail::Guarded => {
+            ("guarded-import", format!("`{file}` is not among those that may import `{imported}`"), MOVE.to_owned())
+        }
         Detail::Dependent(members) => (
             "not-independent",
             format!("`{}` must not depend on `{}`, but `{file}` imports `{imported}`", members.0, members.1),
@@ -121,12 +142,28 @@ fn single(config: &Config, graph: &Graph, violation: &Violation) -> Finding {
         ),
         Detail::Reaches(chain) => return reaches(graph, violation, chain),
         Detail::Missing => {
-            let finding = config.finding_at(&format!("{}/must_exist", owner.key()), "missing-path", format!("`{file}` must exist"));
+            let finding = config.finding_at(
+                &format!("{}/must_exist", owner.key()),
+                "missing-path",
+                format!("`{file}` must exist"),
+            );
             return finding.with_target(file.to_string()).with_help("put it back, or change the rule if it has moved");
         }
-        Detail::Retired => ("retired-path", format!("`{file}` must not exist"), format!("`{target}` is retired; put the code where it now belongs")),
-        Detail::LacksText => ("missing-text", format!("`{file}` must contain `{target}`"), "add it to the code; a comment does not count".to_owned()),
-        Detail::HasText(quote) => ("forbidden-text", format!("`{file}` must not contain `{quote}`"), "remove it, or add an exception with its reason".to_owned()),
+        Detail::Retired => (
+            "retired-path",
+            format!("`{file}` must not exist"),
+            format!("`{target}` is retired; put the code where it now belongs"),
+        ),
+        Detail::LacksText => (
+            "missing-text",
+            format!("`{file}` must contain `{target}`"),
+            "add it to the code; a comment does not count".to_owned(),
+        ),
+        Detail::HasText(quote) => (
+            "forbidden-text",
+            format!("`{file}` must not contain `{quote}`"),
+            "remove it, or add an exception with its reason".to_owned(),
+        ),
         Detail::Undocumented | Detail::Cycle(_) => {
             let page = owner.rule(config).and_then(|rule| rule.documented_in.as_ref()).map_or("", |page| page.as_str());
             ("undocumented", format!("`{file}` is not documented in `{page}`"), format!("add `{target}` to `{page}`"))
@@ -137,7 +174,12 @@ fn single(config: &Config, graph: &Graph, violation: &Violation) -> Finding {
 
 fn reaches(graph: &Graph, violation: &Violation, chain: &Chain) -> Finding {
     let end = graph.nodes[chain.end].name();
-    let message = format!("`{}` reaches `{}` through {}", violation.file, end.trim_start_matches("ext:"), words::count(chain.length - 1, "other file"));
+    let message = format!(
+        "`{}` reaches `{}` through {}",
+        violation.file,
+        end.trim_start_matches("ext:"),
+        words::count(chain.length - 1, "other file")
+    );
     let steps = chain.steps.iter().map(|(file, line)| format!("{file}:{line}"));
     located("forbidden-chain", violation, message)
         .with_note(trail("the chain", steps, chain.length, &end))
@@ -154,15 +196,23 @@ fn cycle(members: &[RepoPath], imports: &[&Violation]) -> Option<Finding> {
     let has_grown = imports.iter().any(|import| import.standing == Standing::Baselined);
     let (start, second) = ends(first);
     // Of a known cycle, the loop to show is one through a new import.
-    let arrows = imports.iter().map(|import| ends(import)).filter(|&(from, to)| !has_grown || from != start || to == second);
+    let arrows =
+        imports.iter().map(|import| ends(import)).filter(|&(from, to)| !has_grown || from != start || to == second);
     let way = cycles::shortest_way(members.len(), arrows, start, start)?;
-    let step = |pair: &[u32]| imports.iter().find(|import| *import.culprit == *members[pair[0] as usize] && *import.target == *members[pair[1] as usize]);
+    let step = |pair: &[u32]| {
+        imports.iter().find(|import| {
+            *import.culprit == *members[pair[0] as usize] && *import.target == *members[pair[1] as usize]
+        })
+    };
     let steps: Vec<&Violation> = way.windows(2).take(SHOWN_STEPS).filter_map(step).copied().collect();
 
     let noun = if first.culprit == first.file { "file" } else { "folder" };
     let size = words::count(members.len(), noun);
     let message = match has_grown {
-        true => format!("a known import cycle has grown by {}, and now ties {size} together", words::count(reported.len(), "import")),
+        true => format!(
+            "a known import cycle has grown by {}, and now ties {size} together",
+            words::count(reported.len(), "import")
+        ),
         false => format!("an import cycle ties {size} together"),
     };
     let places = steps.iter().map(|step| format!("{}:{}", step.file, step.line));

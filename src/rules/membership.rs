@@ -42,13 +42,23 @@ impl Membership {
         };
         let name = |ring: usize| format!("`{}`", config.rings[ring].name);
         let best = config.ring_matches(file).map(|(specificity, _)| specificity).max();
-        if let Some((_, rival)) = config.ring_matches(file).find(|&(specificity, other)| Some(specificity) == best && other != ring) {
-            let message = format!("`{file}` fits the rings {} equally well", words::list([name(ring), name(rival)], "and"));
-            return Some(Finding::error("two-rings", file, 1, message).with_help("name the file in the `paths` of one of them"));
+        if let Some((_, rival)) =
+            config.ring_matches(file).find(|&(specificity, other)| Some(specificity) == best && other != ring)
+        {
+            let message =
+                format!("`{file}` fits the rings {} equally well", words::list([name(ring), name(rival)], "and"));
+            return Some(
+                Finding::error("two-rings", file, 1, message).with_help("name the file in the `paths` of one of them"),
+            );
         }
-        let package = self.ring(graph.unit(source)).filter(|&package| source.language == Language::Go && package != ring)?;
+        let package =
+            self.ring(graph.unit(source)).filter(|&package| source.language == Language::Go && package != ring)?;
         let folder = path::shown(path::parent(file));
-        let message = format!("`{file}` is in ring {}, but its package `{folder}` also has files in {}", name(ring), name(package));
+        let message = format!(
+            "`{file}` is in ring {}, but its package `{folder}` also has files in {}",
+            name(ring),
+            name(package)
+        );
         let note = "the files of a Go package use each other without imports, so that boundary is not checked";
         Some(Finding::warning("split-package", file, 1, message).with_note(note))
     }

@@ -15,7 +15,7 @@ mod violation;
 use jiff::civil::Date;
 use rayon::prelude::*;
 
-pub use findings::{graph_findings, violation_findings};
+pub use findings::{UNREADABLE, graph_findings, unreadable, violation_findings};
 pub use membership::Membership;
 pub use selection::Selection;
 pub use sentences::{Quote, describe_external, ring_sentence, rule_sentence};
@@ -66,7 +66,8 @@ pub fn judge(subject: &Subject<'_>) -> Verdict {
         .into_par_iter()
         .map(|index| kinds::Case::new(subject, &selection, &exceptions, &importers, index))
         .collect();
-    let (mut violations, of_rules) = rayon::join(|| rings::violations(&selection, &exceptions), || kinds::violations(subject, &cases));
+    let (mut violations, of_rules) =
+        rayon::join(|| rings::violations(&selection, &exceptions), || kinds::violations(subject, &cases));
     violations.extend(of_rules);
     violations.par_iter_mut().for_each(|violation| settle(subject, violation));
 

@@ -105,7 +105,12 @@ impl<'a> Reach<'a> {
     }
 
     /// The shortest way that starts with one of `edges` and ends at a label other than `except`.
-    pub fn shortest(&self, source: &'a Source, edges: impl Iterator<Item = &'a Edge>, except: Option<u32>) -> Option<Route<'a>> {
+    pub fn shortest(
+        &self,
+        source: &'a Source,
+        edges: impl Iterator<Item = &'a Edge>,
+        except: Option<u32>,
+    ) -> Option<Route<'a>> {
         let nodes = edges.flat_map(|edge| edge.reached().map(move |node| (edge, node)));
         let routes = nodes.filter(|&(_, node)| node != source.node()).filter_map(|(edge, first)| {
             let mark = self.marks[first].into_iter().flatten().find(|mark| Some(mark.label) != except)?;
@@ -117,7 +122,8 @@ impl<'a> Reach<'a> {
     /// The imports along `route`, in order.
     pub fn imports(&self, route: &Route<'a>) -> impl Iterator<Item = (&'a Source, &'a Edge)> {
         let label = route.mark.label;
-        let next = move |mark: &Mark| self.marks[mark.next as usize].into_iter().flatten().find(|next| next.label == label);
+        let next =
+            move |mark: &Mark| self.marks[mark.next as usize].into_iter().flatten().find(|next| next.label == label);
         let marks = std::iter::successors(Some(route.mark), next).take_while(|mark| mark.distance > 0);
         let rest = marks.map(|Mark { import: (source, edge), .. }| {
             let source = &self.graph.sources[source as usize];

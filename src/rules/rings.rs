@@ -12,7 +12,8 @@ use crate::rules::{Detail, Owner, Selection, Violation};
 pub fn violations(selection: &Selection<'_>, exceptions: &Exceptions<'_>) -> Vec<Violation> {
     let Selection { config, graph, membership, .. } = selection;
     let rings = 0..config.rings.len();
-    let allowed: Vec<Vec<bool>> = rings.clone().map(|from| rings.clone().map(|to| config.allows(from, to)).collect()).collect();
+    let allowed: Vec<Vec<bool>> =
+        rings.clone().map(|from| rings.clone().map(|to| config.allows(from, to)).collect()).collect();
     let breach = |ring: usize, node: NodeId| match &graph.nodes[node] {
         Node::External(external) => {
             let listed = config.rings[ring].external.as_ref()?;
@@ -44,13 +45,24 @@ pub fn empty_rings(selection: &Selection<'_>) -> Vec<Finding> {
     let mut faults = Vec::new();
     for (index, ring) in selection.config.rings.iter().enumerate().filter(|(_, ring)| !ring.optional) {
         let before = faults.len();
-        for (position, pattern) in ring.paths.iter().enumerate().filter(|(_, pattern)| selection.paths(pattern).is_clear()) {
-            faults.push(selection.empty(&format!("rings/{index}/paths/{position}"), &ring.name, &pattern.to_string(), "file"));
+        for (position, pattern) in
+            ring.paths.iter().enumerate().filter(|(_, pattern)| selection.paths(pattern).is_clear())
+        {
+            faults.push(selection.empty(
+                &format!("rings/{index}/paths/{position}"),
+                &ring.name,
+                &pattern.to_string(),
+                "file",
+            ));
         }
         if faults.len() == before && !has_code[index] {
             let message = format!("ring `{}` holds no production code", ring.name);
             let fault = selection.config.finding_at(&format!("rings/{index}/paths"), "empty-selector", message);
-            faults.push(fault.with_rule(&ring.name).with_help("correct its paths, or mark it `optional: true` until it is written"));
+            faults.push(
+                fault
+                    .with_rule(&ring.name)
+                    .with_help("correct its paths, or mark it `optional: true` until it is written"),
+            );
         }
     }
     faults

@@ -48,14 +48,19 @@ impl<'a> Selection<'a> {
 
     pub fn paths(&self, pattern: &PathPattern) -> FixedBitSet {
         let nodes = &self.graph.nodes;
-        let path_of = |node: &'a Node| node.path().map_or("", |path| path.as_str());
+        fn path_of(node: &Node) -> &str {
+            node.path().map_or("", |path| path.as_str())
+        }
         let start = nodes[..self.file_count].partition_point(|node| path_of(node) < pattern.base());
         let files = (start..self.file_count).take_while(|&node| path_of(&nodes[node]).starts_with(pattern.base()));
         let mut matches = pattern.matcher();
         let mut selected = self.none();
         selected.extend(files.filter(|&node| matches(path_of(&nodes[node]))));
         for (node, kind) in nodes.iter().enumerate().skip(self.file_count) {
-            let Some(path) = kind.path().filter(|path| path.starts_with(pattern.base()) || pattern.base().starts_with(path.as_str())) else {
+            let Some(path) = kind
+                .path()
+                .filter(|path| path.starts_with(pattern.base()) || pattern.base().starts_with(path.as_str()))
+            else {
                 continue;
             };
             if matches(path) || self.graph.members(node).any(|source| selected.contains(source.node())) {
@@ -67,7 +72,8 @@ impl<'a> Selection<'a> {
 
     /// Whether `selector` may match nothing without being a mistake.
     pub fn may_be_empty(&self, selector: &Selector) -> bool {
-        matches!(selector, Selector::External(_)) || self.config.ring_selected(selector).is_some_and(|ring| self.config.rings[ring].optional)
+        matches!(selector, Selector::External(_))
+            || self.config.ring_selected(selector).is_some_and(|ring| self.config.rings[ring].optional)
     }
 
     /// The finding for a selector, written at `key`, that covers nothing that it could be about.
@@ -95,7 +101,8 @@ impl<'a> Selection<'a> {
             }
         }
         names.retain(|name| *name != written);
-        let moved = names.iter().copied().find(|name| name.contains('/') && path::file_name(name) == path::file_name(written));
+        let moved =
+            names.iter().copied().find(|name| name.contains('/') && path::file_name(name) == path::file_name(written));
         let siblings = names.iter().copied().filter(|name| path::depth(name) == path::depth(written));
         moved.or_else(|| words::nearest(written, siblings))
     }

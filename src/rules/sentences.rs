@@ -57,7 +57,10 @@ pub fn ring_sentence(config: &Config, index: usize, quote: Quote) -> String {
     let outside = match ring.external.as_deref() {
         None => String::new(),
         Some([]) => ", and nothing from outside the project".to_owned(),
-        Some(listed) => format!("; from outside, only {}", words::list(listed.iter().map(|name| describe_external(name, quote)), "and")),
+        Some(listed) => format!(
+            "; from outside, only {}",
+            words::list(listed.iter().map(|name| describe_external(name, quote)), "and")
+        ),
     };
     let types = if ring.type_only == TypeOnly::Allow { " Imports of types alone are free." } else { "" };
     format!("{rings}{outside}.{types}")
@@ -76,7 +79,9 @@ pub fn rule_sentence(config: &Config, rule: &Rule, quote: Quote) -> String {
     let unless_empty = |selectors: &Selectors| Some(list(selectors, "and")).filter(|text| !text.is_empty());
 
     let sentences = [
-        rule.must_not_import.as_ref().map(|targets| format!("{subject} must not import {}{chains}.", list(targets, "or"))),
+        rule.must_not_import
+            .as_ref()
+            .map(|targets| format!("{subject} must not import {}{chains}.", list(targets, "or"))),
         rule.may_only_import.as_ref().map(|targets| match unless_empty(targets) {
             Some(targets) => format!("{subject} may import only {targets}."),
             None => format!("{subject} may import nothing else."),
@@ -85,12 +90,20 @@ pub fn rule_sentence(config: &Config, rule: &Rule, quote: Quote) -> String {
             Some(importers) => format!("Only {importers} may import {subject}."),
             None => format!("Nothing else may import {subject}."),
         }),
-        rule.independent.as_ref().map(|members| format!("{} do not import each other{chains}.", independent(config, members, quote))),
-        rule.acyclic.map(|level| format!("No {}{within} lies on an import cycle.", if level == Acyclic::Files { "file" } else { "folder" })),
+        rule.independent
+            .as_ref()
+            .map(|members| format!("{} do not import each other{chains}.", independent(config, members, quote))),
+        rule.acyclic.map(|level| {
+            format!("No {}{within} lies on an import cycle.", if level == Acyclic::Files { "file" } else { "folder" })
+        }),
         rule.must_exist.as_ref().map(|wanted| format!("{} must exist.", paths(wanted))),
         rule.must_not_exist.as_ref().map(|retired| format!("{} must not exist.", paths(retired))),
-        rule.must_contain.as_ref().map(|patterns| format!("Each file{within} must contain {}.", regexes(patterns, "and"))),
-        rule.must_not_contain.as_ref().map(|patterns| format!("{subject} must not contain {}.", regexes(patterns, "or"))),
+        rule.must_contain
+            .as_ref()
+            .map(|patterns| format!("Each file{within} must contain {}.", regexes(patterns, "and"))),
+        rule.must_not_contain
+            .as_ref()
+            .map(|patterns| format!("{subject} must not contain {}.", regexes(patterns, "or"))),
         rule.each.as_ref().zip(rule.documented_in.as_ref()).map(|(each, page)| {
             let form = rule.mention.as_ref().map(|mention| format!(", as {}", quote.code(mention))).unwrap_or_default();
             format!("Each {} is documented in {}{form}.", quote.code(each.as_str()), quote.code(page.as_str()))

@@ -72,7 +72,14 @@ impl Violation {
     }
 
     /// `imported` is one of the nodes that `edge` leads to.
-    pub fn of_import(owner: Owner, detail: Detail, graph: &Graph, source: &Source, edge: &Edge, imported: NodeId) -> Self {
+    pub fn of_import(
+        owner: Owner,
+        detail: Detail,
+        graph: &Graph,
+        source: &Source,
+        edge: &Edge,
+        imported: NodeId,
+    ) -> Self {
         let target: Arc<str> = match &graph.nodes[imported] {
             // Using one more item of a module is no new dependency.
             Node::External(external) => format!("ext:{}", external.module()).into(),

@@ -37,7 +37,9 @@ fn tokens(text: &str) -> Vec<Token> {
             Event::Start(tag) => {
                 items += usize::from(tag == Tag::Item);
                 let detail = match &tag {
-                    Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => percent_decode_str(dest_url).decode_utf8_lossy().into_owned(),
+                    Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
+                        percent_decode_str(dest_url).decode_utf8_lossy().into_owned()
+                    }
                     Tag::CodeBlock(CodeBlockKind::Fenced(language)) => language.to_string(),
                     _ => String::new(),
                 };
@@ -71,7 +73,9 @@ fn signatures(text: &str) -> Vec<(usize, String)> {
     for (event, range) in markdown::events(text) {
         match event {
             Event::Start(Tag::TableHead | Tag::Paragraph) => block.clear(),
-            Event::End(TagEnd::TableHead | TagEnd::Paragraph) if !block.is_empty() => signatures.push((range.start, markdown::one_line(&block))),
+            Event::End(TagEnd::TableHead | TagEnd::Paragraph) if !block.is_empty() => {
+                signatures.push((range.start, markdown::one_line(&block)))
+            }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => in_diagram = &*language == "mermaid",
             Event::End(TagEnd::CodeBlock) => in_diagram = false,
             Event::Text(code) if in_diagram => {
@@ -94,7 +98,8 @@ mod tests {
     #[test]
     fn formatting_is_no_difference_but_words_and_links_are() {
         let plain = "## A\n\nOne _two_ a\\*b\n\n| a | b |\n| --- | --- |\n| [`x`](a%20b) | y |\n\n- i\n- j\n";
-        let formatted = "A\n--\n\nOne\n*two* a&ast;b\r\n\n| a   | b |\n|:--|--|\n| [`x`](<a b>)   | y |\n\n* i\n\n* j\n";
+        let formatted =
+            "A\n--\n\nOne\n*two* a&ast;b\r\n\n| a   | b |\n|:--|--|\n| [`x`](<a b>)   | y |\n\n* i\n\n* j\n";
         assert!(says_the_same(plain, formatted));
         for (old, new) in [("| y |", "| z |"), ("a%20b", "c"), ("`x`", "x"), ("## A", "### A")] {
             assert!(!says_the_same(plain, &plain.replace(old, new)), "{new}");

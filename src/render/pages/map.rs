@@ -50,8 +50,14 @@ pub fn values(architecture: &Architecture<'_>, page: &str, current: &str) -> Val
         imports: imports[index].join(", "),
     };
     let mut ordered: Vec<(usize, &Package)> = packages.all.iter().enumerate().collect();
-    ordered.sort_by(|(_, a), (_, b)| a.rings.first().cmp(&b.rings.first()).then_with(|| a.path.split('/').cmp(b.path.split('/'))));
-    Values { packages: ordered.into_par_iter().map(row).collect(), has_rings: !config.rings.is_empty(), with_imports: config.map.imports }
+    ordered.sort_by(|(_, a), (_, b)| {
+        a.rings.first().cmp(&b.rings.first()).then_with(|| a.path.split('/').cmp(b.path.split('/')))
+    });
+    Values {
+        packages: ordered.into_par_iter().map(row).collect(),
+        has_rings: !config.rings.is_empty(),
+        with_imports: config.map.imports,
+    }
 }
 
 /// The names that the region gives each package now: the code spans that follow its path in a row, item or paragraph.
@@ -60,10 +66,14 @@ fn shown_names(packages: &Packages, current: &str) -> FxHashMap<usize, Vec<Strin
     let (mut package, mut has_its_names) = (None, false);
     for (event, _) in markdown::events(current) {
         match (event, package) {
-            (Event::Start(Tag::TableRow | Tag::Item | Tag::Paragraph | Tag::Heading { .. }), _) => (package, has_its_names) = (None, false),
+            (Event::Start(Tag::TableRow | Tag::Item | Tag::Paragraph | Tag::Heading { .. }), _) => {
+                (package, has_its_names) = (None, false)
+            }
             (Event::End(TagEnd::TableCell), Some(package)) => has_its_names = shown.contains_key(&package),
             (Event::Code(code), None) => package = packages.at(if &*code == "." { "" } else { &code }),
-            (Event::Code(code), Some(package)) if !has_its_names && !code.contains('/') => shown.entry(package).or_default().push(code.to_string()),
+            (Event::Code(code), Some(package)) if !has_its_names && !code.contains('/') => {
+                shown.entry(package).or_default().push(code.to_string())
+            }
             (Event::Text(text), Some(package)) if &*text == NO_NAMES => drop(shown.entry(package).or_default()),
             _ => {}
         }

@@ -60,7 +60,9 @@ pub fn table_values(architecture: &Architecture<'_>, page: &str) -> TableValues 
     let row = |(index, ring): (usize, &Ring)| {
         let others = indexes.clone().filter(|&other| other != index);
         let (allowed, denied): (Vec<usize>, Vec<usize>) = others.partition(|&other| config.allows(index, other));
-        let path = |pattern: &str, is_glob: bool| if is_glob { cell_code(pattern) } else { architecture.path_link(page, pattern) };
+        let path = |pattern: &str, is_glob: bool| {
+            if is_glob { cell_code(pattern) } else { architecture.path_link(page, pattern) }
+        };
         let never = ring.never_holds.as_ref().map(|text| sentence(&format!("Never {}", continuing(text))));
         let outside = match &ring.external {
             None => vec!["any library".to_owned()],
@@ -68,8 +70,17 @@ pub fn table_values(architecture: &Architecture<'_>, page: &str) -> TableValues 
         };
         Row {
             name: escape(&ring.name),
-            paths: ring.paths.iter().map(|pattern| path(pattern.as_str(), pattern.is_glob())).collect::<Vec<_>>().join(", "),
-            holds: joined([ring.holds.as_deref().map(sentence), never, architecture.citation(page, Owner::Ring(index))]),
+            paths: ring
+                .paths
+                .iter()
+                .map(|pattern| path(pattern.as_str(), pattern.is_glob()))
+                .collect::<Vec<_>>()
+                .join(", "),
+            holds: joined([
+                ring.holds.as_deref().map(sentence),
+                never,
+                architecture.citation(page, Owner::Ring(index)),
+            ]),
             may_import: listed(names(config, &allowed).chain(outside), "nothing"),
             must_not_import: match ring.external {
                 Some(_) => "anything else".to_owned(),
@@ -93,7 +104,8 @@ fn imports_today<'a>(config: &Config, dependencies: impl Iterator<Item = &'a Dep
         let group = dependency.standing.map_or(0, |standing| if standing == Standing::Open { 2 } else { 1 });
         groups[group].1.push(escape(&config.rings[dependency.to].name) + groups[group].0);
     }
-    let groups: Vec<String> = groups.iter().filter(|(_, names)| !names.is_empty()).map(|(_, names)| names.join(", ")).collect();
+    let groups: Vec<String> =
+        groups.iter().filter(|(_, names)| !names.is_empty()).map(|(_, names)| names.join(", ")).collect();
     if groups.is_empty() { "no other ring".to_owned() } else { groups.join("; ") }
 }
 

@@ -35,7 +35,9 @@ pub fn values(architecture: &Architecture<'_>, page: &str) -> Values {
     let rule_row = |owner: Owner| {
         let (says, because) = match owner {
             Owner::Ring(index) => (ring_sentence(config, index, Quote::TableCell), None),
-            Owner::Rule(index) => (rule_sentence(config, &config.rules[index], Quote::TableCell), config.rules[index].because.as_deref()),
+            Owner::Rule(index) => {
+                (rule_sentence(config, &config.rules[index], Quote::TableCell), config.rules[index].because.as_deref())
+            }
         };
         RuleRow {
             name: escape(owner.name(config)),
@@ -48,7 +50,10 @@ pub fn values(architecture: &Architecture<'_>, page: &str) -> Values {
         let list = |selectors| Quote::TableCell.selectors(config, selectors, "and");
         ExceptionRow {
             rule: escape(&exception.rule),
-            place: joined([Some(list(&exception.from)), exception.to.as_ref().map(|to| format!("may import {}", list(to)))]),
+            place: joined([
+                Some(list(&exception.from)),
+                exception.to.as_ref().map(|to| format!("may import {}", list(to))),
+            ]),
             reason: sentence(&exception.reason),
             until: exception.until.as_ref().map_or("—".to_owned(), ToString::to_string),
         }
@@ -59,7 +64,8 @@ pub fn values(architecture: &Architecture<'_>, page: &str) -> Values {
         reason: "Older than the rule. The list can only shrink.".to_owned(),
         until: "—".to_owned(),
     };
-    let has_baseline = |owner: &Owner| verdict.of(*owner).iter().any(|violation| violation.standing == Standing::Baselined);
+    let has_baseline =
+        |owner: &Owner| verdict.of(*owner).iter().any(|violation| violation.standing == Standing::Baselined);
     let baselined = Owner::all(config).filter(has_baseline).map(baseline_row);
     Values {
         rules: Owner::all(config).map(rule_row).collect(),

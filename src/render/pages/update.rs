@@ -56,15 +56,21 @@ pub fn update(
         if let Some(offset) = compare::find_copy(&own_text, &fresh) {
             return Ok(Err(Fault::Unmarked(kind, line_at(&own_text, offset))));
         }
-        let breaks = updated.text.chars().rev().take_while(char::is_ascii_whitespace).filter(|&last| last == '\n').count();
+        let breaks =
+            updated.text.chars().rev().take_while(char::is_ascii_whitespace).filter(|&last| last == '\n').count();
         let gap = if updated.text.trim().is_empty() { 0 } else { 2_usize.saturating_sub(breaks) };
-        let pieces = [&ending.repeat(gap), &regions::begin(kind.name()), ending, &framed(&fresh, ending), regions::END, ending];
+        let pieces =
+            [&ending.repeat(gap), &regions::begin(kind.name()), ending, &framed(&fresh, ending), regions::END, ending];
         updated.text.push_str(&pieces.concat());
         updated.appended.push(kind);
         updated.regions += 1;
     }
-    let reads_back = updated.text == text || regions::find(&updated.text).is_ok_and(|regions| regions.len() == updated.regions);
-    ensure!(reads_back, "a region's markers would be lost: look for a code block or comment that is not closed, in the page or in a template");
+    let reads_back =
+        updated.text == text || regions::find(&updated.text).is_ok_and(|regions| regions.len() == updated.regions);
+    ensure!(
+        reads_back,
+        "a region's markers would be lost: look for a code block or comment that is not closed, in the page or in a template"
+    );
     Ok(Ok(updated))
 }
 

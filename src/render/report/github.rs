@@ -13,7 +13,8 @@ pub fn print(report: &Report, prefix: &str) -> String {
         let level = if finding.is_error() { "error" } else { "warning" };
         let file = property(&path::child(prefix, path::shown(&finding.path)));
         let title = property(&format!("archdoc: {}", finding.rule.as_deref().unwrap_or(finding.code)));
-        let _ = writeln!(text, "::{level} file={file},line={},title={title}::{}", finding.line, data(&full_text(finding)));
+        let _ =
+            writeln!(text, "::{level} file={file},line={},title={title}::{}", finding.line, data(&full_text(finding)));
     }
     text + &human::summary(report)
 }

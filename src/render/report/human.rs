@@ -46,7 +46,11 @@ pub fn print(report: &Report, tree: &Tree, show_all: bool) -> String {
         let _ = writeln!(table, "{:>7}  {code}{rule}{}", findings.len(), if *is_warning { ", a warning" } else { "" });
     }
     if shown < report.findings.len() {
-        let _ = writeln!(text, "{shown} of {} findings are shown; `archdoc check --all` shows every one. By kind:\n{table}", report.findings.len());
+        let _ = writeln!(
+            text,
+            "{shown} of {} findings are shown; `archdoc check --all` shows every one. By kind:\n{table}",
+            report.findings.len()
+        );
     }
     text + &summary(report)
 }
@@ -56,8 +60,14 @@ pub fn summary(report: &Report) -> String {
     let (errors, warnings) = (report.errors(), report.findings.len() - report.errors());
     let warnings = (warnings > 0).then(|| count(warnings, "warning"));
     let (style, verdict): (Style, String) = match errors {
-        0 => (AnsiColor::Green.on_default().bold(), warnings.map_or("Passed".to_owned(), |warnings| format!("Passed, with {warnings}"))),
-        _ => (AnsiColor::Red.on_default().bold(), format!("Failed: {}", list([count(errors, "error")].into_iter().chain(warnings), "and"))),
+        0 => (
+            AnsiColor::Green.on_default().bold(),
+            warnings.map_or("Passed".to_owned(), |warnings| format!("Passed, with {warnings}")),
+        ),
+        _ => (
+            AnsiColor::Red.on_default().bold(),
+            format!("Failed: {}", list([count(errors, "error")].into_iter().chain(warnings), "and")),
+        ),
     };
     format!("{}{style}{verdict}.{style:#}\n", safe_lines(&examined(&report.checked)))
 }
@@ -82,7 +92,11 @@ pub fn describe(finding: &Finding, tree: &Tree, whole_diff: bool) -> String {
     let cut = diff.match_indices('\n').nth(LONGEST_DIFF).filter(|_| !whole_diff).map(|(end, _)| end);
     let more = if cut.is_some() { "... `archdoc check --all` shows the rest\n" } else { "" };
     let help = help.map(|help| format!("help: {help}\n")).unwrap_or_default();
-    format!("{}\n{}{more}{help}\n", Renderer::styled().render(&[group]), diff::coloured(&diff[..cut.unwrap_or(diff.len())]))
+    format!(
+        "{}\n{}{more}{help}\n",
+        Renderer::styled().render(&[group]),
+        diff::coloured(&diff[..cut.unwrap_or(diff.len())])
+    )
 }
 
 /// The finding's source line, and the part of it to underline.
@@ -98,7 +112,8 @@ fn quote(finding: &Finding, tree: &Tree) -> Option<(String, std::ops::Range<usiz
         };
         let line = Some(lines::line_around(text, span.start)).filter(|line| line.len() <= LONGEST_LINE)?;
         let end = span.end.min(line.end);
-        let [before, marked, after] = [line.start..span.start, span.start..end, end..line.end].map(|part| text.get(part));
+        let [before, marked, after] =
+            [line.start..span.start, span.start..end, end..line.end].map(|part| text.get(part));
         let (start, marked_length) = (safe_lines(before?).len(), safe_lines(marked?).len());
         let shown = safe_lines(&[before?, marked?, after?].concat());
         let span = start..start + marked_length;
@@ -111,23 +126,33 @@ fn examined(checked: &Checked) -> String {
     let mut lines = Vec::new();
     let has = |section| checked.sections.contains(&section);
     if has(Section::Rules) {
-        let tests = if checked.test_files > 0 { format!(" and {}", count(checked.test_files, "test file")) } else { String::new() };
+        let tests = if checked.test_files > 0 {
+            format!(" and {}", count(checked.test_files, "test file"))
+        } else {
+            String::new()
+        };
         let rings = match checked.rings.len() {
             0 => "no rings".to_owned(),
             number => format!("{} ({})", count(number, "ring"), checked.rings.join(", ")),
         };
-        let (files, imports, rules) = (count(checked.files, "file"), count(checked.imports, "import"), count(checked.rules.len(), "rule"));
+        let (files, imports, rules) =
+            (count(checked.files, "file"), count(checked.imports, "import"), count(checked.rules.len(), "rule"));
         lines.push(format!("Checked {files}{tests} with {imports}, against {rings} and {rules}."));
     }
     let documents = [
-        has(Section::Pages).then(|| format!("{} on {}", count(checked.regions, "region"), count(checked.pages, "page"))),
+        has(Section::Pages)
+            .then(|| format!("{} on {}", count(checked.regions, "region"), count(checked.pages, "page"))),
         has(Section::Adr).then(|| count(checked.records, "decision record")),
-        has(Section::Prose).then(|| format!("{} in the prose of {}", count(checked.references, "reference"), count(checked.prose_pages, "page"))),
+        has(Section::Prose).then(|| {
+            format!("{} in the prose of {}", count(checked.references, "reference"), count(checked.prose_pages, "page"))
+        }),
     ];
     if documents.iter().any(Option::is_some) {
         lines.push(format!("Checked {}.", list(documents.into_iter().flatten(), "and")));
     }
-    let excuses = [(checked.excepted, "exceptions"), (checked.baselined, "the baseline")].into_iter().filter(|(number, _)| *number > 0);
+    let excuses = [(checked.excepted, "exceptions"), (checked.baselined, "the baseline")]
+        .into_iter()
+        .filter(|(number, _)| *number > 0);
     let excuses: Vec<String> = excuses.map(|(number, by)| format!("{number} by {by}")).collect();
     if !excuses.is_empty() {
         lines.push(format!("Excused: {}.", list(excuses, "and")));

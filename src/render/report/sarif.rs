@@ -14,7 +14,8 @@ pub fn document(report: &Report, prefix: &str) -> Value {
     let mut repeats: FxHashMap<u64, usize> = FxHashMap::default();
     let result = |finding: &Finding| {
         let id = finding.rule.as_ref().map_or(finding.code.to_owned(), |rule| format!("{}/{rule}", finding.code));
-        let title = finding.code.replace('-', " ") + &finding.rule.as_ref().map(|rule| format!(": {rule}")).unwrap_or_default();
+        let title =
+            finding.code.replace('-', " ") + &finding.rule.as_ref().map(|rule| format!(": {rule}")).unwrap_or_default();
         let (index, _) = rules.insert_full(id.clone(), json!({ "id": id, "shortDescription": { "text": title } }));
         let print = fingerprint(finding);
         let repeat = repeats.entry(print).and_modify(|times| *times += 1).or_insert(1);
@@ -42,7 +43,8 @@ pub fn document(report: &Report, prefix: &str) -> Value {
 
 /// FNV-1a, which no release or platform will compute differently, over what names a finding apart from its line.
 fn fingerprint(finding: &Finding) -> u64 {
-    let what = finding.target.as_deref().or(finding.entries.first().map(|entry| entry.target.as_str())).unwrap_or_default();
+    let what =
+        finding.target.as_deref().or(finding.entries.first().map(|entry| entry.target.as_str())).unwrap_or_default();
     let identity = [finding.code, finding.rule.as_deref().unwrap_or_default(), &finding.path, what].join("\0");
     identity.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }

@@ -35,7 +35,8 @@ pub fn violations(case: &Case<'_>) -> Option<Vec<Violation>> {
     let mut violations = Vec::new();
     links.retain(|link| {
         let is_covered = case.exceptions.covering(case.owner, link.source.node()).next().is_some();
-        let excepted = is_covered.then(|| violation(link, Arc::default())).filter(|found| found.standing != Standing::Open);
+        let excepted =
+            is_covered.then(|| violation(link, Arc::default())).filter(|found| found.standing != Standing::Open);
         let is_kept = excepted.is_none();
         violations.extend(excepted);
         is_kept
@@ -79,7 +80,8 @@ fn links<'a>(case: &Case<'a>, level: Acyclic) -> (Vec<RepoPath>, Vec<Link<'a>>) 
     let mut unit_of: Vec<Option<u32>> = vec![None; graph.nodes.len()];
     for source in graph.sources.iter().filter(is_part) {
         let is_file = level == Acyclic::Files && source.language != Language::Go;
-        let name = if is_file { &source.path } else { graph.folder(source.node()).unwrap_or(path::parent(&source.path)) };
+        let name =
+            if is_file { &source.path } else { graph.folder(source.node()).unwrap_or(path::parent(&source.path)) };
         let unit = Some(units.insert_full(name).0 as u32);
         (unit_of[source.node()], unit_of[graph.unit(source)]) = (unit, unit);
     }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use pulldown_cmark::{Event, Tag};
 
+use crate::model::markdown;
 use crate::model::path::{self, RepoPath};
 use crate::model::tree::FileId;
-use crate::model::markdown;
 use crate::rules::findings::unreadable;
 use crate::rules::kinds::Case;
 use crate::rules::{Detail, Violation};
@@ -15,10 +15,14 @@ pub fn violations(case: &Case<'_>) -> Option<Vec<Violation>> {
     let (each, tree) = (case.rule.each.as_ref()?, case.subject.tree);
     let mut mentions: BTreeMap<String, RepoPath> = BTreeMap::new();
     for (file, file_path) in tree.files_below(each.base()) {
-        let is_left_out = case.subject.config.excludes(file_path) || (!case.rule.tests && case.subject.graph.is_test(file));
+        let is_left_out =
+            case.subject.config.excludes(file_path) || (!case.rule.tests && case.subject.graph.is_test(file));
         let mut candidates = std::iter::once(file_path.as_str()).chain(path::ancestors(file_path));
-        let matched = candidates.find_map(|candidate| Some((candidate, each.fill(candidate, case.rule.mention.as_deref())?)));
-        let Some((matched, mention)) = matched.filter(|_| !is_left_out && case.scope.contains(file.0 as usize)) else { continue };
+        let matched =
+            candidates.find_map(|candidate| Some((candidate, each.fill(candidate, case.rule.mention.as_deref())?)));
+        let Some((matched, mention)) = matched.filter(|_| !is_left_out && case.scope.contains(file.0 as usize)) else {
+            continue;
+        };
         // `commands/mod.rs` is no command.
         if !(path::is_folder_entry(matched) && path::parent(matched) == each.base()) {
             mentions.entry(mention).or_insert_with(|| file_path.clone());
@@ -29,14 +33,16 @@ pub fn violations(case: &Case<'_>) -> Option<Vec<Violation>> {
     }
     let text = pages(case)?;
     let missing = mentions.into_iter().filter(|(mention, _)| !is_mentioned(&text, &level(mention)));
-    let violation = |(mention, file): (String, RepoPath)| Violation::in_file(case.owner, Detail::Undocumented, &file, mention);
+    let violation =
+        |(mention, file): (String, RepoPath)| Violation::in_file(case.owner, Detail::Undocumented, &file, mention);
     Some(missing.map(|found| case.exceptions.apply(violation(found))).collect())
 }
 
 /// The text of the pages, without what their readers cannot see.
 fn pages(case: &Case<'_>) -> Option<String> {
     let (pattern, tree) = (case.rule.documented_in.as_ref()?, case.subject.tree);
-    let files: Vec<usize> = case.selection.paths(pattern).ones().take_while(|&node| node < tree.paths().len()).collect();
+    let files: Vec<usize> =
+        case.selection.paths(pattern).ones().take_while(|&node| node < tree.paths().len()).collect();
     if files.is_empty() {
         case.report_empty("documented_in", pattern.as_str(), "file");
         return None;
@@ -45,7 +51,8 @@ fn pages(case: &Case<'_>) -> Option<String> {
     for file in files.into_iter().map(|node| FileId(node as u32)) {
         let mut page = tree.text(file).map_err(|problem| case.report(unreadable(tree.path(file), &problem))).ok()?;
         let is_html = |event: &Event<'_>| matches!(event, Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_));
-        let comments = markdown::events(&page).filter(|(event, range)| is_html(event) && page[range.clone()].trim_start().starts_with("<!--"));
+        let comments = markdown::events(&page)
+            .filter(|(event, range)| is_html(event) && page[range.clone()].trim_start().starts_with("<!--"));
         for comment in comments.map(|(_, range)| range).collect::<Vec<_>>() {
             page.replace_range(comment.clone(), &" ".repeat(comment.len()));
         }
@@ -65,6 +72,7 @@ fn is_mentioned(text: &str, mention: &str) -> bool {
     let is_word = |character: char| character.is_alphanumeric() || character == '-';
     text.match_indices(mention).any(|(start, _)| {
         let runs_on = mention.ends_with(is_word) && text[start + mention.len()..].starts_with(is_word);
-        !runs_on && !(mention.starts_with(is_word) && text[..start].ends_with(is_word))
+        let runs_in = mention.starts_with(is_word) && text[..start].ends_with(is_word);
+        !runs_on && !runs_in
     })
 }

@@ -31,7 +31,8 @@ pub fn must_not_import(case: &Case<'_>) -> Option<Vec<Violation>> {
 
 pub fn may_only_import(case: &Case<'_>) -> Option<Vec<Violation>> {
     let allowed = &case.targets("may_only_import", case.rule.may_only_import.as_ref()?) | &case.scope;
-    let is_stranger = |&node: &NodeId| !allowed.contains(node) && !matches!(case.subject.graph.nodes[node], Node::Unresolved(_));
+    let is_stranger =
+        |&node: &NodeId| !allowed.contains(node) && !matches!(case.subject.graph.nodes[node], Node::Unresolved(_));
     Some(case.judge_imports(case.sources(), |source, edge| {
         Some(case.import_violation(Detail::NotListed, source, edge, edge.reached().find(is_stranger)?))
     }))

@@ -29,8 +29,10 @@ pub fn violations(case: &Case<'_>) -> Option<Vec<Violation>> {
     if let ([selector], 1) = (&selectors[..], names.len())
         && !matches!(&selector.0, Selector::Own { pattern, .. } if pattern.is_glob())
     {
-        let message = format!("`{selector}` in `{}` is one thing, so it has nothing to be independent of", case.rule.name);
-        let fault = case.subject.config.finding_at(&format!("{}/independent", case.owner.key()), "empty-selector", message);
+        let message =
+            format!("`{selector}` in `{}` is one thing, so it has nothing to be independent of", case.rule.name);
+        let fault =
+            case.subject.config.finding_at(&format!("{}/independent", case.owner.key()), "empty-selector", message);
         case.report(fault.with_rule(&case.rule.name).with_help("for the entries of a folder, end its path with `/*`"));
     }
 
@@ -39,12 +41,14 @@ pub fn violations(case: &Case<'_>) -> Option<Vec<Violation>> {
     let sources = || case.sources().filter(|source| own(source).is_some());
     let mut violations = case.judge_imports(sources(), |source, edge| {
         let own = own(source)?;
-        let (node, other) = edge.reached().find_map(|node| Some((node, member_of[node].filter(|&other| other != own)?)))?;
+        let (node, other) =
+            edge.reached().find_map(|node| Some((node, member_of[node].filter(|&other| other != own)?)))?;
         let members = Box::new((RepoPath::new(name(own)), RepoPath::new(name(other))));
         Some(case.import_violation(Detail::Dependent(members), source, edge, node))
     });
     if case.rule.transitive {
-        let ends: Vec<(NodeId, u32)> = member_of.iter().enumerate().filter_map(|(node, member)| Some((node, (*member)?))).collect();
+        let ends: Vec<(NodeId, u32)> =
+            member_of.iter().enumerate().filter_map(|(node, member)| Some((node, (*member)?))).collect();
         violations.extend(case.chain_violations(sources(), &ends, own, |member| name(member).to_owned()));
     }
     Some(violations)

@@ -21,8 +21,10 @@ use crate::rules::reach::{Importers, Reach, Route};
 use crate::rules::violation::once_for_each_target;
 use crate::rules::{Detail, Owner, Selection, Subject, Violation};
 
-/// Each gives nothing for a rule that lacks its key.
-const KINDS: [fn(&Case<'_>) -> Option<Vec<Violation>>; 8] = [
+/// Gives `None` for a rule that lacks its key.
+type Kind = fn(&Case<'_>) -> Option<Vec<Violation>>;
+
+const KINDS: [Kind; 8] = [
     imports::must_not_import,
     imports::may_only_import,
     imports::imported_only_by,
@@ -64,16 +66,29 @@ impl<'a> Case<'a> {
         index: usize,
     ) -> Self {
         let (owner, rule) = (Owner::Rule(index), &subject.config.rules[index]);
-        let mut case = Self { subject, selection, exceptions, importers, owner, rule, scope: selection.none(), faults: Mutex::default() };
+        let mut case = Self {
+            subject,
+            selection,
+            exceptions,
+            importers,
+            owner,
+            rule,
+            scope: selection.none(),
+            faults: Mutex::default(),
+        };
         let is_about_paths = rule.must_exist.is_some() || rule.must_not_exist.is_some() || rule.each.is_some();
         match &rule.scope {
             Some(selectors) if rule.imported_only_by.is_some() => case.scope = case.targets("in", selectors),
             Some(selectors) => case.scope = case.code("in", selectors),
             None => {
-                case.scope.extend(subject.graph.nodes.iter().enumerate().filter_map(|(node, kind)| kind.path().and(Some(node))));
+                case.scope.extend(
+                    subject.graph.nodes.iter().enumerate().filter_map(|(node, kind)| kind.path().and(Some(node))),
+                );
                 if !is_about_paths && case.sources().next().is_none() {
                     let message = format!("rule `{}` has no source file to look at", rule.name);
-                    case.report(subject.config.finding_at(&owner.key(), "empty-selector", message).with_rule(&rule.name));
+                    case.report(
+                        subject.config.finding_at(&owner.key(), "empty-selector", message).with_rule(&rule.name),
+                    );
                 }
             }
         }
@@ -93,7 +108,13 @@ impl<'a> Case<'a> {
     }
 
     /// The nodes of each selector at the key `part`. One that covers nothing that `counts` is reported.
-    fn select(&self, part: &str, selectors: &Selectors, wanted: &str, counts: impl Fn(&Selector, NodeId) -> bool) -> Vec<FixedBitSet> {
+    fn select(
+        &self,
+        part: &str,
+        selectors: &Selectors,
+        wanted: &str,
+        counts: impl Fn(&Selector, NodeId) -> bool,
+    ) -> Vec<FixedBitSet> {
         let select = |(position, selector): (usize, &crate::config::Parsed<Selector>)| {
             let nodes = self.selection.nodes(selector);
             if !self.selection.may_be_empty(selector) && !nodes.ones().any(|node| counts(selector, node)) {
@@ -113,7 +134,8 @@ impl<'a> Case<'a> {
     fn code(&self, part: &str, selectors: &Selectors) -> FixedBitSet {
         let wanted = if self.rule.tests { "source file" } else { "production source file" };
         let counts = |selector: &Selector, node| {
-            self.subject.graph.source(node).is_some_and(|source| self.looks_at(source)) || text::names_plain_file(self, selector, node)
+            self.subject.graph.source(node).is_some_and(|source| self.looks_at(source))
+                || text::names_plain_file(self, selector, node)
         };
         self.union(&self.select(part, selectors, wanted, counts))
     }
@@ -145,8 +167,13 @@ impl<'a> Case<'a> {
     }
 
     /// Asks `judge` about each import of `sources`.
-    fn judge_imports(&self, sources: impl Iterator<Item = &'a Source>, judge: impl Fn(&Source, &Edge) -> Option<Violation>) -> Vec<Violation> {
-        let of_file = |source| once_for_each_target(self.edges(source).filter_map(|edge| judge(source, edge)).collect());
+    fn judge_imports(
+        &self,
+        sources: impl Iterator<Item = &'a Source>,
+        judge: impl Fn(&Source, &Edge) -> Option<Violation>,
+    ) -> Vec<Violation> {
+        let of_file =
+            |source| once_for_each_target(self.edges(source).filter_map(|edge| judge(source, edge)).collect());
         sources.flat_map(of_file).collect()
     }
 
@@ -167,8 +194,10 @@ impl<'a> Case<'a> {
         name: impl Fn(u32) -> String,
     ) -> Vec<Violation> {
         let violation = |reach: &Reach<'a>, source: &'a Source| {
-            let route: Route<'a> = reach.shortest(source, self.edges(source), own(source)).filter(|route| route.mark.distance > 0)?;
-            let violation = self.import_violation(Detail::Reaches(Box::new(reach.chain(&route))), source, route.edge, route.end());
+            let route: Route<'a> =
+                reach.shortest(source, self.edges(source), own(source)).filter(|route| route.mark.distance > 0)?;
+            let violation =
+                self.import_violation(Detail::Reaches(Box::new(reach.chain(&route))), source, route.edge, route.end());
             Some(Violation { target: name(route.mark.label).into(), ..violation })
         };
         let reach = self.reach(ends.iter().copied());
@@ -177,14 +206,18 @@ impl<'a> Case<'a> {
         for source in sources {
             let exceptions: Vec<usize> = self.exceptions.covering(self.owner, source.node()).collect();
             let found = violation(&reach, source);
-            if !exceptions.is_empty() && found.as_ref().is_none_or(|found| found.standing != crate::rules::Standing::Open) {
+            if !exceptions.is_empty()
+                && found.as_ref().is_none_or(|found| found.standing != crate::rules::Standing::Open)
+            {
                 by_exceptions.entry(exceptions).or_default().push(source);
             }
             violations.extend(found);
         }
         // An excused end may hide a farther one that is not.
         for (exceptions, sources) in by_exceptions {
-            let is_open = |&(node, _): &(NodeId, u32)| !exceptions.iter().any(|&exception| self.exceptions.permits(exception, node));
+            let is_open = |&(node, _): &(NodeId, u32)| {
+                !exceptions.iter().any(|&exception| self.exceptions.permits(exception, node))
+            };
             let reach = self.reach(ends.iter().copied().filter(is_open));
             violations.extend(sources.into_iter().filter_map(|source| violation(&reach, source)));
         }

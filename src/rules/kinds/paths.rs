@@ -7,9 +7,11 @@ use crate::rules::kinds::Case;
 use crate::rules::{Detail, Violation};
 
 pub fn must_exist(case: &Case<'_>) -> Option<Vec<Violation>> {
-    let is_there = |pattern: &PathPattern| case.subject.tree.exists(pattern.as_str()) || !files(case, pattern).is_empty();
+    let is_there =
+        |pattern: &PathPattern| case.subject.tree.exists(pattern.as_str()) || !files(case, pattern).is_empty();
     let missing = case.rule.must_exist.as_ref()?.iter().filter(|pattern| !is_there(pattern));
-    let violation = |pattern: &PathPattern| Violation::in_file(case.owner, Detail::Missing, &RepoPath::new(pattern.as_str()), "");
+    let violation =
+        |pattern: &PathPattern| Violation::in_file(case.owner, Detail::Missing, &RepoPath::new(pattern.as_str()), "");
     Some(missing.map(|pattern| case.exceptions.apply(violation(pattern))).collect())
 }
 

@@ -17,7 +17,8 @@ use crate::rules::{Detail, Subject, Violation};
 const LONGEST_QUOTE: usize = 80;
 
 pub fn violations(subject: &Subject<'_>, cases: &[Case<'_>]) -> Vec<Violation> {
-    let cases: Vec<(&Case<'_>, FixedBitSet)> = cases.iter().filter(|case| is_text_rule(case)).map(|case| (case, files(case))).collect();
+    let cases: Vec<(&Case<'_>, FixedBitSet)> =
+        cases.iter().filter(|case| is_text_rule(case)).map(|case| (case, files(case))).collect();
     let Some((first, _)) = cases.first() else { return Vec::new() };
     let all: Vec<NodeId> = cases.iter().fold(first.selection.none(), |all, (_, files)| &all | files).ones().collect();
     let of_file = |node: NodeId| {
@@ -43,9 +44,15 @@ pub fn violations(subject: &Subject<'_>, cases: &[Case<'_>]) -> Vec<Violation> {
 
 /// A text rule also reads a file that is no source code, if `selector` names it with its extension.
 pub fn names_plain_file(case: &Case<'_>, selector: &Selector, node: NodeId) -> bool {
-    let (Selector::Own { pattern, .. }, Node::File(file)) = (selector, &case.subject.graph.nodes[node]) else { return false };
+    let (Selector::Own { pattern, .. }, Node::File(file)) = (selector, &case.subject.graph.nodes[node]) else {
+        return false;
+    };
     let is_named = !pattern.is_glob() || !path::extension(pattern.as_str()).is_empty();
-    is_text_rule(case) && is_named && Language::of(file).is_none() && pattern.names(file) && !case.subject.config.excludes(file)
+    is_text_rule(case)
+        && is_named
+        && Language::of(file).is_none()
+        && pattern.names(file)
+        && !case.subject.config.excludes(file)
 }
 
 fn is_text_rule(case: &Case<'_>) -> bool {
@@ -80,7 +87,11 @@ fn judge(case: &Case<'_>, file: FileId, code: &str) -> Vec<Violation> {
                 times => format!("{quote} ({times})"),
             };
             let (line, span) = (lines.line_at(found.start()), Some(found.start() as u32..found.end() as u32));
-            violations.push(Violation { line, span, ..Violation::in_file(case.owner, Detail::HasText(quote.into()), file, target) });
+            violations.push(Violation {
+                line,
+                span,
+                ..Violation::in_file(case.owner, Detail::HasText(quote.into()), file, target)
+            });
         }
     }
     violations.into_iter().map(|violation| case.exceptions.apply(violation)).collect()

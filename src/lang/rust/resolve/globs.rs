@@ -1,0 +1,140 @@
+//! Finds a name among what glob imports bring in.
+//!
+//! Names are never copied along globs, which is quadratic. An index says which scopes bind the name
+//! and can be reached at all; the globs themselves are followed only while visibility or shadowing could matter.
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::reach::{Reach, Rough};
+use super::{Asker, Meaning, Place};
+use crate::lang::rust::modules::{Forest, ScopeId};
+use crate::lang::rust::outline::{ANY, Namespaces};
+
+/// The name under which a scope is found that may bind any name.
+pub const UNSEEN: &str = "*";
+
+/// One glob import, with one of the things that its path means.
+#[derive(Clone, PartialEq)]
+pub struct Glob {
+    pub scope: ScopeId,
+    pub target: Place,
+    pub visible_in: Option<ScopeId>,
+    pub is_test: bool,
+}
+
+#[derive(Default)]
+pub struct Globs<'a> {
+    of_scope: FxHashMap<ScopeId, Vec<Glob>>,
+    /// Along every glob, along those that a whole crate sees, and along public ones.
+    any: Reach,
+    in_crate: Reach,
+    public: Reach,
+    /// For each name, the targets of globs that bind it, by their number in `any`.
+    binders: FxHashMap<&'a str, Vec<Binder>>,
+}
+
+struct Binder {
+    number: u32,
+    scope: ScopeId,
+    namespaces: Namespaces,
+    visible_in: Option<ScopeId>,
+}
+
+impl<'a> Globs<'a> {
+    pub fn new(forest: &Forest<'a>, globs: &[Glob]) -> Self {
+        let reach = |rough, is_wanted: &dyn Fn(&Glob) -> bool| {
+            let wanted = globs.iter().filter(|glob| is_wanted(glob));
+            let arrows: Vec<_> = wanted.filter_map(|glob| Some((glob.scope, glob.module()?))).collect();
+            Reach::new(forest.scopes.len(), &arrows, rough)
+        };
+        let any = reach(Rough::MayReachMore, &|_| true);
+        let in_crate = reach(Rough::MayReachLess, &|glob| {
+            !glob.is_test && forest.is_visible(glob.visible_in, forest.crate_of(glob.scope).root)
+        });
+        let public = reach(Rough::MayReachLess, &|glob| !glob.is_test && glob.visible_in.is_none());
+
+        let targets: FxHashSet<ScopeId> = globs.iter().filter_map(Glob::module).collect();
+        let mut binders: FxHashMap<&str, Vec<Binder>> = FxHashMap::default();
+        let mut add = |name, scope, namespaces, visible_in| {
+            binders.entry(name).or_default().push(Binder { number: any.number(scope), scope, namespaces, visible_in });
+        };
+        for (&(scope, name), bindings) in forest.bindings.iter().filter(|((scope, _), _)| targets.contains(scope)) {
+            bindings.iter().for_each(|binding| add(name, scope, binding.namespaces, binding.visible_in));
+        }
+        for &scope in targets.iter().filter(|&&scope| forest.scopes[scope].is_open) {
+            add(UNSEEN, scope, ANY, None);
+        }
+        let mut of_scope: FxHashMap<ScopeId, Vec<Glob>> = FxHashMap::default();
+        for glob in globs {
+            if glob.module().is_none() && targets.contains(&glob.scope) {
+                add(UNSEEN, glob.scope, ANY, glob.visible_in);
+            }
+            of_scope.entry(glob.scope).or_default().push(glob.clone());
+        }
+        binders.values_mut().for_each(|binders| binders.sort_unstable_by_key(|binder| (binder.number, binder.scope)));
+        Self { of_scope, any, in_crate, public, binders }
+    }
+
+    /// The globs of `scope` that `asker` sees.
+    pub fn of(&self, forest: &Forest<'_>, scope: ScopeId, asker: Asker) -> impl Iterator<Item = &Glob> {
+        let is_seen =
+            move |glob: &&Glob| (asker.is_test || !glob.is_test) && forest.is_visible(glob.visible_in, asker.scope);
+        self.of_scope.get(&scope).into_iter().flatten().filter(is_seen)
+    }
+
+    /// What `probe` finds in the scopes that the globs of `start` lead to. A scope where it finds something hides
+    /// those behind it. Each result comes with the module that the first glob names, if `start` is the asker's.
+    pub fn search(
+        &self,
+        forest: &Forest<'_>,
+        (start, name, namespaces): (ScopeId, &str, Namespaces),
+        asker: Asker,
+        probe: impl Fn(ScopeId) -> Vec<Meaning>,
+    ) -> Vec<(Meaning, ScopeId)> {
+        let mut found = Vec::new();
+        if !self.of_scope.contains_key(&start) {
+            return found;
+        }
+        let all = self.binders.get(name).map_or(&[][..], Vec::as_slice);
+        let position = |number| all.partition_point(|binder| binder.number < number);
+        let reached = self.any.from(start).iter().flat_map(|range| &all[position(range.start)..position(range.end)]);
+        let is_wanted =
+            |binder: &&Binder| binder.namespaces & namespaces != 0 && forest.is_visible(binder.visible_in, asker.scope);
+        let mut binders = reached.filter(is_wanted).map(|binder| binder.scope).filter(|&scope| scope != start);
+        let Some(binder) = binders.next() else { return found };
+        let sole_binder = binders.all(|other| other == binder).then_some(binder);
+
+        let krate = |scope: ScopeId| forest.scopes[scope].krate;
+        let surely_leads = |from, to| {
+            let stays_in_crate = krate(from) == krate(asker.scope) && krate(to) == krate(asker.scope);
+            if stays_in_crate { &self.in_crate } else { &self.public }.leads_to(from, to)
+        };
+        let is_askers = forest.scopes[start].module == forest.scopes[asker.scope].module;
+        let (mut waiting, mut seen) = (VecDeque::from([(start, start)]), FxHashSet::from_iter([start]));
+        while let Some((scope, first)) = waiting.pop_front() {
+            if let Some(binder) = sole_binder
+                && (scope == binder || ((scope != start || !is_askers) && surely_leads(scope, binder)))
+            {
+                return probe(binder).into_iter().map(|meaning| (meaning, first)).collect();
+            }
+            let here = if scope == start { Vec::new() } else { probe(scope) };
+            if here.is_empty() {
+                let next = self.of(forest, scope, asker).filter_map(Glob::module);
+                let may_help = |&next: &ScopeId| sole_binder.is_none_or(|to| next == to || self.any.leads_to(next, to));
+                let next = next.filter(may_help).filter(|&next| seen.insert(next));
+                waiting.extend(next.map(|next| (next, if scope == start { next } else { first })));
+            }
+            found.extend(here.into_iter().map(|meaning| (meaning, first)));
+        }
+        found
+    }
+}
+
+impl Glob {
+    /// `None` for an enum, and for whatever else has names that cannot be listed.
+    pub fn module(&self) -> Option<ScopeId> {
+        if let Place::Module(module) = self.target { Some(module) } else { None }
+    }
+}

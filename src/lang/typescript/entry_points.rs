@@ -4,6 +4,7 @@ use super::packages::Package;
 use super::tsconfig::Tsconfig;
 use super::{probe, subpaths};
 use crate::model::import::Target;
+use crate::model::language::Language;
 use crate::model::path::{self, RepoPath};
 use crate::model::tree::{FileId, Tree};
 
@@ -103,13 +104,23 @@ impl EntryPoints<'_> {
 
     /// For a bundle, whose name says nothing of its source.
     fn by_convention(&self, subpath: &str, written: &[String]) -> Option<FileId> {
+        let bundles = || written.iter().map(|target| path::stem(target));
         if !subpath.is_empty() {
-            return self.in_source_folders(subpath);
+            let mut names = bundles().filter(|name| *name != "index");
+            return self.in_source_folders(subpath).or_else(|| names.find_map(|name| self.in_any_case(name)));
         }
-        // `cart.esm-bundler.js` may come from `cart.ts`.
-        let bundles = written.iter().filter_map(|target| path::file_name(target).split('.').next());
-        let mut names = ["index"].into_iter().chain(bundles).chain(["main", "public-api", "public_api"]);
-        probe::index(self.tree, self.package.folder).or_else(|| names.find_map(|name| self.in_source_folders(name)))
+        // `cart.esm-bundler.js` may come from `src/Cart.ts`.
+        let mut names = bundles().filter_map(|name| name.split('.').next()).chain(["main", "public-api", "public_api"]);
+        let index = probe::index(self.tree, self.package.folder).or_else(|| self.in_source_folders("index"));
+        index.or_else(|| names.find_map(|name| self.in_source_folders(name).or_else(|| self.in_any_case(name))))
+    }
+
+    fn in_any_case(&self, stem: &str) -> Option<FileId> {
+        let mut files = self.tree.files_in(&path::child(self.package.folder, "src"));
+        let found = files.find(|(_, file)| {
+            path::stem(file).eq_ignore_ascii_case(stem) && Language::of(file) == Some(Language::TypeScript)
+        });
+        found.map(|(file, _)| file)
     }
 
     fn in_source_folders(&self, rest: &str) -> Option<FileId> {

@@ -17,6 +17,8 @@ mod resolve;
 mod shortcut;
 mod subpaths;
 mod symbols;
+#[cfg(test)]
+mod tests;
 mod tsconfig;
 
 use std::ops::Range;

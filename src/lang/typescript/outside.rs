@@ -80,7 +80,7 @@ pub const FRAMEWORKS: [Framework; 5] = [
         ],
         virtual_prefixes: &["#"],
     },
-    Framework { packages: &["@docusaurus/core"], aliases: &[("@site", &[""])], virtual_prefixes: &[] },
+    Framework { packages: &["@docusaurus/core"], aliases: &[("@site", &[""])], virtual_prefixes: &["@theme/"] },
     Framework { packages: &["@vue/cli-service"], aliases: &[("@", &["src"])], virtual_prefixes: &[] },
     Framework {
         packages: &["unplugin-icons", "vite-plugin-pages"],

@@ -1,5 +1,6 @@
 //! From a path as an import spells it to the file that it means.
 
+use crate::model::language::Language;
 use crate::model::path;
 use crate::model::tree::{FileId, Tree};
 
@@ -39,6 +40,12 @@ pub fn other_file(tree: &Tree, path: &str) -> Option<FileId> {
 /// A file or a folder's index, whatever the folder's package.json says.
 pub fn module(tree: &Tree, path: &str) -> Option<FileId> {
     file(tree, path).or_else(|| index(tree, path)).or_else(|| other_file(tree, path))
+}
+
+/// `data.d.json.ts`, which gives the types of `data.json`.
+pub fn types_of_asset(tree: &Tree, path: &str) -> Option<FileId> {
+    let (stem, extension) = path.rsplit_once('.').filter(|_| Language::of(path).is_none())?;
+    tree.file(&format!("{stem}.d.{extension}.ts"))
 }
 
 pub fn is_declaration(path: &str) -> bool {

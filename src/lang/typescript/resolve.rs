@@ -3,7 +3,7 @@
 //! Invariant: only the tree is asked, so nothing that is installed or built changes an answer.
 //! A specifier that is no file is still answered: as a package, an absent path, or unresolved.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -27,7 +27,11 @@ pub struct Resolver<'a> {
     tsconfigs: Tsconfigs<'a>,
     /// For each package's folder, the projects directly in it.
     projects_beside: FxHashMap<&'a str, OnceLock<Vec<FileId>>>,
+    /// What a package's manifest, a subpath and `is_require` came to. Finding that out may list folders.
+    entry_points: Mutex<FxHashMap<Entry, Vec<Target>>>,
 }
+
+type Entry = (FileId, String, bool);
 
 /// The resolver as one file sees it.
 pub struct Importer<'r> {
@@ -49,7 +53,7 @@ impl<'a> Resolver<'a> {
     pub fn new(sources: &'a Sources<'a>) -> Self {
         let packages = Packages::read(sources);
         let projects_beside = packages.folders().map(|folder| (folder, OnceLock::new())).collect();
-        Self { sources, packages, tsconfigs: Tsconfigs::new(sources), projects_beside }
+        Self { sources, packages, tsconfigs: Tsconfigs::new(sources), projects_beside, entry_points: Mutex::default() }
     }
 
     /// Also reports the broken manifests on which the file's imports depend.
@@ -66,6 +70,17 @@ impl<'a> Resolver<'a> {
         }
         let tsconfig = tsconfig::governing(&projects, path);
         Importer { resolver: self, tree: self.sources.tree, path, tsconfig, has_platforms }
+    }
+
+    fn entry_point(&self, package: &Package<'_>, subpath: &str, is_require: bool) -> Vec<Target> {
+        let known = || self.entry_points.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (package.file, subpath.to_owned(), is_require);
+        if let Some(targets) = known().get(&key) {
+            return targets.clone();
+        }
+        let targets = self.with_entry_points(package, |entry| entry.resolve(subpath, is_require));
+        known().insert(key, targets.clone());
+        targets
     }
 
     fn with_entry_points<T>(&self, package: &Package<'_>, visit: impl FnOnce(EntryPoints<'_>) -> T) -> T {
@@ -177,6 +192,8 @@ impl Importer<'_> {
         }
         let file = file.or_else(|| probe::index(self.tree, path)).or_else(|| as_file(probe::other_file));
         let mut targets = Vec::from_iter(file.map(Target::File));
+        targets
+            .extend(probe::types_of_asset(self.tree, file.map_or(path, |file| self.tree.path(file))).map(Target::File));
         let suffixes = self.tsconfig.iter().flat_map(|tsconfig| &tsconfig.module_suffixes).map(String::as_str);
         let platforms = PLATFORM_SUFFIXES.into_iter().filter(|_| self.has_platforms || file.is_none());
         for suffix in suffixes.chain(platforms) {
@@ -261,9 +278,7 @@ impl Importer<'_> {
     fn package(&self, specifier: &str, is_require: bool) -> Option<Vec<Target>> {
         let (name, subpath) = outside::split_package(specifier);
         Some(match self.resolver.packages.named(self.path, name) {
-            Named::Local(package) => {
-                self.resolver.with_entry_points(package, |entry| entry.resolve(subpath, is_require))
-            }
+            Named::Local(package) => self.resolver.entry_point(package, subpath, is_require),
             Named::Folder(folder) => {
                 let path = path::join(&folder, subpath)?;
                 let installed = outside::installed(&path).map(|target| vec![target]);

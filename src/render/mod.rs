@@ -1,5 +1,6 @@
 //! Turns values into text: regions, diagrams, diffs and one printer for each report format.
 
+pub mod book_files;
 pub mod decisions;
 pub mod diagram;
 pub mod diff;
@@ -8,3 +9,5 @@ pub mod pages;
 pub mod report;
 pub mod templates;
 pub mod terminal;
+
+pub use book_files::book_files;

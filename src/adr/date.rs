@@ -35,6 +35,11 @@ impl Written {
     }
 }
 
+/// The first date in `text`, if it can mean only one day.
+pub fn read(text: &str) -> Option<Date> {
+    find(text)?.0.read_in(None)
+}
+
 /// The first date in `text`, and where it is.
 pub fn find(text: &str) -> Option<(Written, Range<usize>)> {
     type Reader = fn(&Captures<'_>) -> Option<Written>;
@@ -105,7 +110,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Option<String> {
-        Some(find(text)?.0.read_in(None)?.to_string())
+        super::read(text).map(|date| date.to_string())
     }
 
     #[test]

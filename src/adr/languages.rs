@@ -7,6 +7,7 @@ use crate::adr::vocabulary::Key;
 
 #[derive(Debug)]
 pub struct Language {
+    pub name: &'static str,
     pub keys: &'static [(Key, &'static str)],
     pub statuses: &'static [(Status, &'static str)],
     /// Separated by spaces. Empty where dates are written in digits, or the names are another language's.
@@ -32,8 +33,8 @@ fn first_spelling<T: PartialEq>(table: &[(T, &'static str)], wanted: T) -> Optio
 /// Where two languages share a word, it counts as the earlier one's.
 #[rustfmt::skip]
 pub const LANGUAGES: &[Language] = &[
-    // English
     Language {
+        name: "English",
         keys: &[
             (Key::Status, "Status|State|ADR status|Decision status|Current status|Status of this decision|\
                  Status history"),
@@ -71,8 +72,8 @@ pub const LANGUAGES: &[Language] = &[
         ],
         months: "January February March April May June July August September October November December",
     },
-    // German
     Language {
+        name: "German",
         keys: &[
             (Key::Status, "Status|Zustand|Entscheidungsstatus"),
             (Key::Date, "Datum|Entscheidungsdatum|Entschieden am"), (Key::Created, "Erstellt|Erstellt am"),
@@ -90,8 +91,8 @@ pub const LANGUAGES: &[Language] = &[
         ],
         months: "Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
     },
-    // French
     Language {
+        name: "French",
         keys: &[
             (Key::Status, "Statut|État|Statuts"), (Key::Date, "Date|Date de décision|Date de la décision"),
             (Key::Created, "Date de création|Créé le"), (Key::Changelog, "Historique"),
@@ -109,8 +110,8 @@ pub const LANGUAGES: &[Language] = &[
         ],
         months: "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
     },
-    // Spanish
     Language {
+        name: "Spanish",
         keys: &[
             (Key::Status, "Estado|Estatus"), (Key::Date, "Fecha|Fecha de decisión"),
             (Key::Created, "Fecha de creación"), (Key::Title, "Título"), (Key::Links, "Enlaces"),
@@ -128,8 +129,8 @@ pub const LANGUAGES: &[Language] = &[
         ],
         months: "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
     },
-    // Portuguese
     Language {
+        name: "Portuguese",
         keys: &[
             (Key::Status, "Status|Situação"), (Key::Date, "Data|Data da decisão"), (Key::Supersedes, "Substitui"),
             (Key::SupersededBy, "Substituído por|Substituída por"), (Key::Decision, "Decisão"),
@@ -142,8 +143,8 @@ pub const LANGUAGES: &[Language] = &[
         ],
         months: "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
     },
-    // Italian
     Language {
+        name: "Italian",
         keys: &[
             (Key::Status, "Stato"), (Key::Date, "Data"), (Key::Title, "Titolo"), (Key::Supersedes, "Sostituisce"),
             (Key::SupersededBy, "Sostituito da|Sostituita da"), (Key::Context, "Contesto"),
@@ -156,8 +157,8 @@ pub const LANGUAGES: &[Language] = &[
         ],
         months: "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
     },
-    // Dutch
     Language {
+        name: "Dutch",
         keys: &[
             (Key::Status, "Status"), (Key::Date, "Datum"), (Key::Supersedes, "Vervangt"),
             (Key::SupersededBy, "Vervangen door"), (Key::Decision, "Besluit|Beslissing"),
@@ -170,8 +171,8 @@ pub const LANGUAGES: &[Language] = &[
         ],
         months: "januari februari maart april mei juni juli augustus september oktober november december",
     },
-    // Swedish
     Language {
+        name: "Swedish",
         keys: &[
             (Key::Status, "Status"), (Key::Date, "Datum"), (Key::Supersedes, "Ersätter"),
             (Key::SupersededBy, "Ersatt av"), (Key::Decision, "Beslut"), (Key::Consequences, "Konsekvenser"),
@@ -182,8 +183,8 @@ pub const LANGUAGES: &[Language] = &[
         ],
         months: "",
     },
-    // Norwegian and Danish
     Language {
+        name: "Norwegian and Danish",
         keys: &[
             (Key::Status, "Status"), (Key::Date, "Dato"), (Key::Supersedes, "Erstatter"),
             (Key::SupersededBy, "Erstattet av|Erstattet af"), (Key::Context, "Kontekst"),
@@ -197,8 +198,8 @@ pub const LANGUAGES: &[Language] = &[
         ],
         months: "",
     },
-    // Polish
     Language {
+        name: "Polish",
         keys: &[
             (Key::Status, "Status|Stan"), (Key::Date, "Data"), (Key::Title, "Tytuł"), (Key::Supersedes, "Zastępuje"),
             (Key::SupersededBy, "Zastąpiony przez|Zastąpiona przez"), (Key::Decision, "Decyzja"),
@@ -212,8 +213,8 @@ pub const LANGUAGES: &[Language] = &[
         ],
         months: "stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października listopada grudnia",
     },
-    // Russian
     Language {
+        name: "Russian",
         keys: &[
             (Key::Status, "Статус|Состояние"), (Key::Date, "Дата|Дата решения"), (Key::Supersedes, "Заменяет"),
             (Key::SupersededBy, "Заменено на|Заменён на"), (Key::Context, "Контекст"), (Key::Decision, "Решение"),
@@ -227,8 +228,8 @@ pub const LANGUAGES: &[Language] = &[
         ],
         months: "января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
     },
-    // Japanese
     Language {
+        name: "Japanese",
         keys: &[
             (Key::Status, "ステータス|状態|状況"), (Key::Date, "日付|決定日|日時|承認日"), (Key::Created, "作成日|提案日|起票日"),
             (Key::Updated, "更新日|最終更新日"), (Key::Title, "タイトル"), (Key::Supersedes, "置換対象"), (Key::SupersededBy, "置換先"),
@@ -241,8 +242,8 @@ pub const LANGUAGES: &[Language] = &[
         ],
         months: "",
     },
-    // Chinese
     Language {
+        name: "Chinese",
         keys: &[
             (Key::Status, "状态|狀態"), (Key::Date, "日期|决策日期"), (Key::Created, "创建日期|创建时间"), (Key::Title, "标题|標題"),
             (Key::Supersedes, "取代|替代"), (Key::SupersededBy, "被取代于|被替代为"), (Key::Context, "上下文"),
@@ -255,8 +256,8 @@ pub const LANGUAGES: &[Language] = &[
         ],
         months: "",
     },
-    // Korean
     Language {
+        name: "Korean",
         keys: &[
             (Key::Status, "상태"), (Key::Date, "날짜|일자|결정일"), (Key::Created, "작성일"), (Key::Title, "제목"),
             (Key::Supersedes, "대체 대상"), (Key::SupersededBy, "대체 문서"), (Key::Context, "맥락|배경"), (Key::Decision, "결정"),

@@ -157,7 +157,7 @@ fn stated_by_other_tools(tree: &Tree) -> Result<Option<RepoPath>> {
 }
 
 /// Of the folders with a usual name, the one nearest to the top that holds records.
-fn usual_folder(tree: &Tree, config: &Config) -> Option<RepoPath> {
+pub fn usual_folder(tree: &Tree, config: &Config) -> Option<RepoPath> {
     let may_be_usual = |folder: &&RepoPath| {
         let name = path::file_name(folder).to_ascii_lowercase();
         ["adr", "decision", "architectur"].iter().any(|part| name.contains(part)) && !config.excludes(folder)

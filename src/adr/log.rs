@@ -2,15 +2,15 @@
 //!
 //! Invariant: records are in the order of their series, number, date and path.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::adr::name::{Id, Name};
-use crate::adr::relations::{Reference, RelationKind};
-use crate::adr::{Record, Status, date, destination, locate};
+use crate::adr::relations::Reference;
+use crate::adr::{Record, Status, date, destination, lineage, locate, numbering};
 use crate::config::Config;
 use crate::model::path::{self, RepoPath};
 use crate::model::selector::RecordName;
@@ -25,13 +25,13 @@ pub struct Log {
     /// Records in AsciiDoc or reStructuredText, which are not read.
     pub(super) foreign: Vec<Name>,
     /// Each folder counts from 1.
-    numbers_by_folder: bool,
+    pub(super) numbers_by_folder: bool,
     index_page: RepoPath,
     by_file: FxHashMap<RepoPath, usize>,
     by_number: FxHashMap<u64, Vec<usize>>,
     by_name: FxHashMap<String, usize>,
     /// For each record, those that supersede it.
-    successors: Vec<Vec<usize>>,
+    pub(super) successors: Vec<BTreeSet<usize>>,
 }
 
 /// Files as a command is about to leave them; `None` for one that it removes.
@@ -76,19 +76,6 @@ impl Log {
         }
     }
 
-    /// The records that supersede `record`. One that is only proposed does not yet.
-    pub fn successors(&self, record: &Record) -> Vec<&Record> {
-        let successors = self.position(&record.file).map(|index| &self.successors[index]);
-        successors.into_iter().flatten().map(|&index| &self.records[index]).collect()
-    }
-
-    /// The records that `record` itself names in this way, each once.
-    pub fn related(&self, record: &Record, kind: RelationKind) -> impl Iterator<Item = &Record> + use<'_> {
-        let targets =
-            record.relations.iter().filter(|relation| relation.kind == kind).filter_map(|relation| relation.target);
-        targets.collect::<std::collections::BTreeSet<_>>().into_iter().map(|index| &self.records[index])
-    }
-
     /// The page that holds the index by default.
     pub fn index_page(&self) -> RepoPath {
         self.index_page.clone()
@@ -106,11 +93,6 @@ impl Log {
     /// The records in AsciiDoc or reStructuredText, each with its number.
     pub fn unread_files(&self) -> impl Iterator<Item = (String, Option<u64>)> {
         self.foreign.iter().map(|name| (name.path(), name.number()))
-    }
-
-    /// Names within one series may not share a number.
-    pub(super) fn series<'a>(&self, name: &'a Name) -> (&'a str, String) {
-        (if self.numbers_by_folder { &name.folder } else { "" }, name.series())
     }
 
     /// The record that a link in `file` leads to.
@@ -150,7 +132,7 @@ impl Log {
             index_page: RepoPath::new(
                 &index_page.map_or_else(|| path::child(&dir, "README.md"), |page| page.to_string()),
             ),
-            numbers_by_folder: numbers_by_folder(&records),
+            numbers_by_folder: numbering::is_by_folder(&records),
             templates: [files.templates, more_templates].concat(),
             foreign: files.foreign,
             dir,
@@ -178,25 +160,14 @@ impl Log {
             }
         }
         self.records = records;
-        self.successors = vec![Vec::new(); self.records.len()];
         for index in 0..self.records.len() {
             let mut relations = std::mem::take(&mut self.records[index].relations);
             for relation in &mut relations {
                 relation.target = self.resolve(&self.records[index], &relation.reference);
-                match (relation.kind, relation.target) {
-                    (RelationKind::SupersededBy, Some(new)) => self.successors[index].push(new),
-                    (RelationKind::Supersedes, Some(old)) if !self.records[index].status.is_untaken() => {
-                        self.successors[old].push(index)
-                    }
-                    _ => {}
-                }
             }
             self.records[index].relations = relations;
         }
-        for successors in &mut self.successors {
-            successors.sort_unstable();
-            successors.dedup();
-        }
+        self.successors = lineage::successors(&self.records);
     }
 
     fn resolve(&self, from: &Record, reference: &Reference) -> Option<usize> {
@@ -272,13 +243,4 @@ fn sort_out(candidates: Vec<Record>) -> (Vec<Record>, Vec<RepoPath>) {
         }
     });
     (records, templates.into_iter().map(|template| template.file).collect())
-}
-
-fn numbers_by_folder(records: &[Record]) -> bool {
-    let firsts = records.iter().filter(|record| record.number.is_some_and(|number| number <= 1));
-    let mut folders: FxHashMap<(String, Option<u64>), FxHashSet<&str>> = FxHashMap::default();
-    for record in firsts {
-        folders.entry((record.name.series(), record.number)).or_default().insert(&record.name.folder);
-    }
-    folders.values().any(|folders| folders.len() > 1)
 }

@@ -6,27 +6,23 @@ mod destination;
 mod document;
 mod fields;
 mod languages;
+mod lineage;
+mod lint;
 mod locate;
 mod log;
 mod name;
+mod numbering;
 mod record;
 mod relations;
 mod status;
 mod title;
 mod vocabulary;
+pub mod write;
 
+pub use date::read as read_date;
+pub use lint::lint;
+pub use locate::is_markdown;
 pub use log::{Drafts, Log};
-pub use name::slug;
 pub use record::Record;
 pub use relations::{Relation, RelationKind};
 pub use status::Status;
-pub use title::for_heading;
-
-/// The faults in the log.
-pub fn lint(
-    _log: &Log,
-    _tree: &crate::model::tree::Tree,
-    _config: &crate::config::Config,
-) -> Vec<crate::model::finding::Finding> {
-    Vec::new()
-}

@@ -1,42 +1,194 @@
 //! `archdoc new-adr`.
 
-use anyhow::Result;
+use std::env;
 
-use crate::adr::{self, Log};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use jiff::civil::Date;
+
+use crate::adr::write::{Habits, Plan, Wording};
+use crate::adr::{self, Drafts, Log, Record, Status};
+use crate::commands::adr::writer::{self, Writer};
 use crate::commands::{Outcome, Project};
 use crate::host::root::{Change, Root};
-use crate::host::{clock, console};
-use crate::model::path;
+use crate::host::{clock, console, editor};
+use crate::model::path::{self, RepoPath};
+use crate::model::{markdown, words};
+use crate::render::templates::{self, Templates};
+use crate::render::terminal;
 
-/// Create the next decision record
+/// Create the next decision record, in the way that the log's others are written
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  archdoc new-adr Store carts in SQLite")]
+#[command(
+    after_help = "Examples:\n  archdoc new-adr Store carts in SQLite\n  archdoc new-adr -s 4 -l '2:Amends:Amended by' Store carts in Postgres"
+)]
 pub struct Arguments {
     /// The decision, in a few words
     #[arg(required = true)]
     title: Vec<String>,
+    /// Supersede record N, by its number or file. The new record is then accepted, unless --status says otherwise
+    #[arg(short, long, value_name = "N")]
+    supersedes: Vec<String>,
+    /// Link to record N with the words LINK, and back with the words REVERSE
+    #[arg(short, long, value_name = "N:LINK:REVERSE", value_parser = Link::parse)]
+    link: Vec<Link>,
+    /// The new record's status [default: proposed]
+    #[arg(long, value_name = "S")]
+    status: Option<String>,
+    /// default, nygard, madr, the name of a template of your own, or its file
+    #[arg(long, value_name = "T")]
+    template: Option<String>,
+    /// The category folder, from the log's own
+    #[arg(long = "in", value_name = "FOLDER")]
+    folder: Option<String>,
+    /// Do not open the record in VISUAL or EDITOR
+    #[arg(long)]
+    no_edit: bool,
+}
+
+#[derive(Clone)]
+struct Link {
+    target: String,
+    label: String,
+    reverse: String,
 }
 
 pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
-    let root = start.find()?;
-    let _lock = root.lock()?;
-    let project = Project::open(root)?;
-    let change = record(&project, &project.log()?, "adr/default.md", &arguments.title.join(" "), "Proposed")?;
-    let line = format!("{}\n", change.path);
-    project.root.apply(&[change])?;
-    console::print(&line)?;
+    let writer = Writer::open(start)?;
+    let file = write(&writer, start, arguments)?;
+    let real = writer.project.root.locate(&file)?;
+    let here = writer.project.root.relative(start.directory()).unwrap_or_default();
+    // Other commands need not wait for the editor.
+    drop(writer);
+    console::print(&format!("{}\n", terminal::safe(&path::relative(&here, &file))))?;
+    if !arguments.no_edit
+        && let Err(error) = editor::open(&real)
+    {
+        console::hint(&format!("warning: the record is written, but {error:#}"));
+    }
     Ok(Outcome::Clean)
 }
 
 /// The accepted record "Record architecture decisions", for a log that has none.
 pub fn first_record(project: &Project, log: &Log) -> Result<Change> {
-    record(project, log, "adr/first.md", "Record architecture decisions", "Accepted")
+    let habits = Habits::of(log, &log.dir);
+    let plan = Plan::new(&habits, "Record architecture decisions", Wording::of(Status::Accepted), date()?);
+    Ok(Change::write(&plan.file, project.templates()?.render("adr/first.md", &plan.values)?))
 }
 
-fn record(project: &Project, log: &Log, template: &str, title: &str, status: &str) -> Result<Change> {
-    let number = log.records.iter().filter_map(|record| record.number).max().unwrap_or(0) + 1;
-    let heading = format!("{number}. {}", adr::for_heading(title));
-    let values = serde_json::json!({ "heading": heading, "status": status, "date": clock::local_day() });
-    let file = path::child(&log.dir, &format!("{number:04}-{}.md", adr::slug(title, "-")));
-    Ok(Change::write(&file, project.templates()?.render(template, &values)?))
+fn write(writer: &Writer, start: &Root, arguments: &Arguments) -> Result<RepoPath> {
+    let Writer { project, log, .. } = writer;
+    let title = markdown::one_line(&arguments.title.join(" "));
+    ensure!(!title.trim().is_empty(), "the title is empty");
+    let superseded = arguments.supersedes.iter().map(|name| writer::find(log, name)).collect::<Result<Vec<_>>>()?;
+    let linked = arguments.link.iter().map(|link| writer::find(log, &link.target)).collect::<Result<Vec<_>>>()?;
+    let wording = match &arguments.status {
+        Some(status) => Wording::parse(status, log).map_err(|cause| anyhow!(cause))?,
+        None => Wording::of(if superseded.is_empty() { Status::Proposed } else { Status::Accepted }),
+    };
+    let habits = Habits::of(log, &folder(writer, start, arguments, superseded.first().copied())?);
+    let plan = Plan::new(&habits, &title, wording, date()?);
+    ensure!(!project.tree.is_ignored(&plan.file, false), "git ignores {}, so archdoc would not see it", plan.file);
+    ensure!(
+        project
+            .root
+            .locate(&plan.file)
+            .with_context(|| format!("cannot write {}", plan.file))?
+            .symlink_metadata()
+            .is_err(),
+        "{} exists already",
+        plan.file
+    );
+    let mut text = text(project, &habits, &plan, arguments.template.as_deref())?;
+    if arguments.status.is_some() || !superseded.is_empty() {
+        text = plan.with_status(&text);
+    }
+
+    let drafts = Drafts::from([(plan.file.clone(), Some(text))]);
+    let log = log.after(&project.tree, &drafts)?;
+    let record = |file: &str| {
+        let index = log
+            .position(file)
+            .with_context(|| format!("{file} would not be read as a record; choose another title or folder"))?;
+        anyhow::Ok(&log.records[index])
+    };
+    let new = record(&plan.file)?;
+    let changes = writer.revise(&log, drafts, |revision| {
+        superseded.iter().try_for_each(|old| revision.supersede(new, record(&old.file)?))?;
+        arguments
+            .link
+            .iter()
+            .zip(linked)
+            .try_for_each(|(link, other)| revision.link(new, &link.label, record(&other.file)?, &link.reverse))
+    })?;
+    for change in changes.iter().filter(|change| change.path != plan.file) {
+        console::hint(&format!("Updated {}", terminal::safe(&change.path)));
+    }
+    Ok(plan.file)
+}
+
+/// As asked, or that of the superseded record, or the category that the user is in, or the usual one.
+fn folder(writer: &Writer, start: &Root, arguments: &Arguments, superseded: Option<&Record>) -> Result<String> {
+    let log = &writer.log;
+    if let Some(written) = &arguments.folder {
+        let is_inside = |folder: &RepoPath| path::is_within(folder, &log.dir);
+        let folder =
+            path::join("", written).filter(is_inside).or_else(|| path::join(&log.dir, written).filter(is_inside));
+        return Ok(folder.with_context(|| format!("`{written}` is not a folder in {}", log.dir))?.as_str().to_owned());
+    }
+    let here = writer.project.root.relative(start.directory()).unwrap_or_default();
+    let near = superseded.or_else(|| log.records.iter().find(|record| record.folder() == here.as_str()));
+    Ok(near.map_or_else(|| Habits::usual_folder(log), Record::folder).to_owned())
+}
+
+/// From the template that was asked for, or the team's own, or the latest records, or the default.
+fn text(project: &Project, habits: &Habits<'_>, plan: &Plan<'_>, asked: Option<&str>) -> Result<String> {
+    const DEFAULT: &str = "adr/default.md";
+    let templates = project.templates()?;
+    let file = match asked {
+        Some(asked) => {
+            let names: Vec<&str> = templates
+                .own_names()
+                .chain(Templates::built_in_names().map(|name| -> &str { name }))
+                .filter_map(|name| name.strip_prefix("adr/")?.strip_suffix(".md"))
+                .filter(|name| *name != "first")
+                .collect();
+            if names.contains(&asked) {
+                return templates.render(&format!("adr/{asked}.md"), &plan.values);
+            }
+            let mut files = ["", path::parent(&plan.file)].into_iter().filter_map(|folder| path::join(folder, asked));
+            match files.find(|file| project.tree.file(file).is_some()) {
+                Some(file) => Some(file),
+                None => bail!("there is no template or file `{asked}`; {}", words::suggestion(asked, &names)),
+            }
+        }
+        None if templates.has_own(DEFAULT) => return templates.render(DEFAULT, &plan.values),
+        None => habits.template().cloned(),
+    };
+    let Some(file) = file else {
+        // adr-tools can only link records that have a section "Status".
+        let built_in = if project.tree.file(".adr-dir").is_some() { "adr/nygard.md" } else { DEFAULT };
+        return plan.imitate().map_or_else(|| templates.render(built_in, &plan.values), Ok);
+    };
+    let template = project.root.read_text(&file)?.with_context(|| format!("{file} is gone"))?;
+    let is_tera =
+        ["{{title", "{{heading", "{{quoted_title"].iter().any(|start| template.replace(' ', "").contains(start));
+    if is_tera { templates::render_text(&file, &template, &plan.values) } else { Ok(plan.fill_in(&template)) }
+}
+
+fn date() -> Result<Date> {
+    match env::var("ADR_DATE").ok().filter(|written| !written.trim().is_empty()) {
+        Some(written) => {
+            adr::read_date(&written).with_context(|| format!("ADR_DATE is `{written}`; write it as YYYY-MM-DD"))
+        }
+        None => Ok(clock::local_day()),
+    }
+}
+
+impl Link {
+    fn parse(written: &str) -> Result<Self, &'static str> {
+        let [target, label, reverse] = *written.split(':').collect::<Vec<_>>() else {
+            return Err("write it as in '2:Amends:Amended by'");
+        };
+        Ok(Self { target: target.to_owned(), label: label.to_owned(), reverse: reverse.to_owned() })
+    }
 }

@@ -1,7 +1,11 @@
 //! The decision log's commands.
 
 mod graph;
+mod link;
 mod list;
+mod renumber;
+mod status;
+pub mod writer;
 
 use anyhow::Result;
 
@@ -19,12 +23,18 @@ pub struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     List(list::Arguments),
+    Status(status::Arguments),
+    Link(link::Arguments),
+    Renumber(renumber::Arguments),
     Graph(graph::Arguments),
 }
 
 pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
     match &arguments.command {
         Command::List(arguments) => list::run(start, arguments),
+        Command::Status(arguments) => status::run(start, arguments),
+        Command::Link(arguments) => link::run(start, arguments),
+        Command::Renumber(arguments) => renumber::run(start, arguments),
         Command::Graph(arguments) => graph::run(start, arguments),
     }
 }

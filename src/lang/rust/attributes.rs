@@ -2,24 +2,20 @@
 
 use std::ops::Range;
 
-use syn::ext::IdentExt;
-use syn::parse::{ParseStream, Parser};
-use syn::{Ident, Lit, Token};
-
+use super::cfg::excludes_products;
 use super::outline::PathAttribute;
 use super::paths::path_end;
 use super::tokens::{Kind, Tokens};
-use crate::lang::guard::with_stack_for;
-use crate::model::lines::line_at;
-use crate::model::tree::Unreadable;
 
-const STACK_PER_PREDICATE: usize = 16 << 10;
+use crate::model::tree::Unreadable;
 
 /// What the attributes of one item add up to.
 #[derive(Default)]
 pub struct Attributes<'a> {
     pub is_test: bool,
     pub is_conditional: bool,
+    /// The predicate of the attribute that was read last, if that was a `cfg`.
+    pub predicate: Option<Range<usize>>,
     pub macro_use: bool,
     pub macro_export: bool,
     pub proc_macro: Option<ProcMacro<'a>>,
@@ -55,11 +51,11 @@ impl<'a> Attributes<'a> {
             match if end == attribute.start + 1 { name } else { "" } {
                 "cfg" => {
                     self.is_conditional = true;
-                    self.is_test |= !is_conditional && holds_only_in_tests(tokens, arguments)?;
+                    self.predicate = Some(arguments).filter(|_| !is_conditional);
                 }
                 "cfg_attr" => {
                     let mut parts = tokens.list(arguments);
-                    let is_test = is_test || holds_only_in_tests(tokens, parts.next().unwrap_or_default())?;
+                    let is_test = is_test || excludes_products(tokens, parts.next().unwrap_or_default(), true)?;
                     waiting.extend(parts.map(|part| (part, is_test)));
                 }
                 "path" => {
@@ -150,44 +146,4 @@ fn is_path_key(key: &str) -> bool {
 fn only_implements_a_trait(derive: &str) -> bool {
     const TRAITS: &[&str] = &["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"];
     TRAITS.contains(&derive) || matches!(derive, "Serialize" | "Deserialize" | "Error")
-}
-
-/// Whether the `cfg` predicate is false in every build but a test's. One that a macro fills in is not.
-fn holds_only_in_tests(tokens: &Tokens<'_>, predicate: Range<usize>) -> Result<bool, Unreadable> {
-    if !predicate.clone().any(|at| matches!(tokens.word(at), "test" | "doctest")) {
-        return Ok(false);
-    }
-    let text = tokens.source(predicate.clone());
-    let depth = |_: &str| predicate.clone().filter(|&at| tokens.opens(at)).count();
-    let value = with_stack_for(text, STACK_PER_PREDICATE, depth, || Ok(values_outside_tests.parse_str(text)));
-    let line = || line_at(tokens.text, tokens.span(predicate.clone()).start as usize);
-    Ok(value.map_err(|problem| Unreadable { line: line(), ..problem })?.is_ok_and(|values| values == [Some(false)]))
-}
-
-/// The values of a list of predicates. `None` depends on the platform or on features.
-fn values_outside_tests(input: ParseStream<'_>) -> syn::Result<Vec<Option<bool>>> {
-    let mut values = Vec::new();
-    while !input.is_empty() {
-        let name = Ident::parse_any(input)?;
-        values.push(if input.peek(syn::token::Paren) {
-            let inner;
-            syn::parenthesized!(inner in input);
-            let operands = values_outside_tests(&inner)?;
-            let decisive = name == "any";
-            if name == "not" {
-                operands.first().copied().flatten().map(|value| !value)
-            } else if operands.contains(&Some(decisive)) {
-                Some(decisive)
-            } else {
-                (!operands.contains(&None)).then_some(!decisive)
-            }
-        } else if input.parse::<Option<Token![=]>>()?.is_some() {
-            input.parse::<Lit>()?;
-            None
-        } else {
-            (name == "test" || name == "doctest").then_some(false)
-        });
-        input.parse::<Option<Token![,]>>()?;
-    }
-    Ok(values)
 }

@@ -60,9 +60,7 @@ impl Collector<'_, '_> {
     fn add_mount(&mut self, mount: &Mount<'_>, shown_at: Option<&Site>) {
         let with_tests = self.with_tests;
         let written = |path, site, is_use| {
-            let &Site { block, is_test, .. } = site;
-            let asker =
-                Asker { scope: mount.scopes[block], file: mount.file, is_test: mount.is_test || is_test, is_use };
+            let asker = Asker::new(mount, site, is_use);
             let written = Written { path, asker, site, shown_at: shown_at.unwrap_or(site), is_stray: mount.is_stray };
             (with_tests || !asker.is_test).then_some(written)
         };
@@ -88,7 +86,10 @@ impl Collector<'_, '_> {
             self.add(Target::Unresolved(written.path.to_owned()), None, written);
         }
         let (forest, asker) = (self.resolver.forest, written.asker);
-        for meaning in meanings.iter().filter(|meaning| !meaning.is_repeat) {
+        // Where a file has two places in a tree, a `cfg` in it may suit only one of them.
+        let has_other_places = !meanings.is_empty() && forest.mounts_of_file[&asker.file].len() > 1;
+        let suits_place = |meaning: &&Meaning| !has_other_places || self.resolver.is_possible(meaning, asker);
+        for meaning in meanings.iter().filter(|meaning| !meaning.is_repeat).filter(suits_place) {
             let defined_in = self.resolver.file_of(&meaning.place);
             let via = meaning.via.map(|module| &forest.scopes[module]);
             let via = via.filter(|module| module.file != asker.file && Some(module.file) != defined_in);
@@ -108,7 +109,7 @@ impl Collector<'_, '_> {
     fn must_resolve(&self, &Written { path, asker, site, is_stray, .. }: &Written<'_>) -> bool {
         let is_in_place = site.context == Context::Code && !is_stray;
         match segments(path).next() {
-            Some("crate") => site.context != Context::Template && !(is_stray && asker.is_test),
+            Some("crate") => site.context != Context::Template && !is_stray,
             Some("self" | "super") => is_in_place,
             Some(head) => is_in_place && asker.is_use && path != head && !self.resolver.may_be_unseen(head, asker),
             None => false,

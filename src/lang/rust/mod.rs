@@ -3,6 +3,7 @@
 //! Each file becomes an outline. The manifests and the outlines give the module trees, in which paths are resolved.
 
 mod attributes;
+mod cfg;
 mod comments;
 mod docs;
 mod external;

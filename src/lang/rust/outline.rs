@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use super::cfg::Fact;
+
 /// A set of Rust's namespaces, split finer than the language does.
 pub type Namespaces = u8;
 pub const MODULE: Namespaces = 1;
@@ -21,6 +23,8 @@ pub const ANY: Namespaces = MODULE | TYPE | VALUE | MACRO | ATTRIBUTE;
 #[derive(Debug, Default)]
 pub struct Outline {
     pub blocks: Vec<Block>,
+    /// The first is the whole file, and each comes after its parent.
+    pub conditions: Vec<Condition>,
     pub items: Vec<Item>,
     pub modules: Vec<Module>,
     pub macros: Vec<MacroRules>,
@@ -45,9 +49,19 @@ pub struct Block {
     pub is_open: bool,
 }
 
+/// Code that only some builds have.
+#[derive(Debug, Default)]
+pub struct Condition {
+    pub parent: usize,
+    pub facts: Vec<Fact>,
+    /// The macro whose arguments the code is, and which may put a `cfg` on it.
+    pub wrapper: Option<Box<str>>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Site {
     pub block: usize,
+    pub condition: usize,
     pub line: u32,
     pub span: Range<u32>,
     pub is_test: bool,
@@ -77,6 +91,7 @@ pub struct Item {
     pub namespaces: Namespaces,
     pub visibility: Visibility,
     pub block: usize,
+    pub condition: usize,
     pub is_test: bool,
 }
 
@@ -102,8 +117,9 @@ pub struct PathAttribute {
 pub struct MacroRules {
     pub name: Box<str>,
     pub is_exported: bool,
-    pub block: usize,
-    pub is_test: bool,
+    /// What holds for the items that it is given.
+    pub facts: Vec<Fact>,
+    pub site: Site,
 }
 
 /// One leaf of a `use` tree, or an `extern crate`.

@@ -3,6 +3,7 @@
 use super::{Holds, Owner, Walk};
 use crate::lang::Symbol;
 use crate::lang::rust::attributes::ProcMacro;
+use crate::lang::rust::cfg::facts_of_wrapper;
 use crate::lang::rust::outline::{
     ATTRIBUTE, Context, Item, MACRO, MacroRules, Module, Namespaces, TYPE, Use, UseKind, VALUE, Visibility, segments,
 };
@@ -137,8 +138,8 @@ impl<'a> Walk<'_, 'a> {
         let is_exported = self.attributes.macro_export;
         self.visibility = if is_exported { Visibility::Public } else { Visibility::Private };
         self.add_symbol(name, false);
-        let (block, is_test) = (self.group.block, self.is_test(name));
-        self.outline.macros.push(MacroRules { name: self.tokens.name(name).into(), is_exported, block, is_test });
+        let (facts, site) = (facts_of_wrapper(self.tokens, name + 1), self.site(name..name + 1));
+        self.outline.macros.push(MacroRules { name: self.tokens.name(name).into(), is_exported, facts, site });
         let body = self.new_block(None);
         self.enter(name + 1, Holds::Statements, body, Context::Template)
     }
@@ -178,7 +179,8 @@ impl<'a> Walk<'_, 'a> {
 
     pub(super) fn add_item(&mut self, name: &str, namespaces: Namespaces, at: usize) {
         let (visibility, block, is_test) = (self.visibility, self.group.block, self.is_test(at));
-        self.outline.items.push(Item { name: name.into(), namespaces, visibility, block, is_test });
+        let condition = self.condition(at);
+        self.outline.items.push(Item { name: name.into(), namespaces, visibility, block, condition, is_test });
     }
 
     fn add_symbol(&mut self, at: usize, is_type: bool) {

@@ -49,6 +49,7 @@ impl Walk<'_, '_> {
                 let Some((quote, last)) = literal.find('"').zip(literal.rfind('"')) else { return };
                 let Some(Ok(inner)) = literal.get(quote + 1..last).map(Tokens::new) else { return };
                 let offset = tokens.span(at..at + 1).start + quote as u32 + 1;
+                let condition = self.condition(at);
                 for path in paths_in(&inner, 0..inner.len()) {
                     let span = inner.span(path.clone());
                     self.mentions.push(Found {
@@ -57,6 +58,7 @@ impl Walk<'_, '_> {
                         span: offset + span.start..offset + span.end,
                         namespaces: MODULE | TYPE | VALUE,
                         block: self.group.block,
+                        condition,
                         is_test,
                         context: Context::Template,
                     });
@@ -71,8 +73,8 @@ impl Walk<'_, '_> {
             return;
         }
         let (written, span) = (self.tokens.source(path.clone()), self.tokens.span(path.clone()));
-        let (spelling, block) = (Spelling::Tokens(path), self.group.block);
-        self.mentions.push(Found { written, spelling, span, namespaces, block, is_test, context });
+        let (condition, spelling, block) = (self.condition(path.start), Spelling::Tokens(path), self.group.block);
+        self.mentions.push(Found { written, spelling, span, namespaces, block, condition, is_test, context });
     }
 
     /// `None` where the word is more likely a variable, a field or a declaration than a use of an item.
@@ -118,6 +120,10 @@ impl Walk<'_, '_> {
             Holds::Fields(_) | Holds::Variants(_) => Holds::Statements,
             holds => holds,
         };
+        if holds == Holds::Items || matches!(holds, Holds::Members(_)) {
+            let parent = self.condition(name);
+            self.add_condition(open..tokens.after(open), parent, Vec::new(), Some(tokens.name(name)));
+        }
         self.enter(open, holds, self.group.block, self.group.context.max(Context::MacroArguments))
     }
 

@@ -1,5 +1,6 @@
 //! One pass over a file's tokens, which sees into macro calls as a parser would not.
 
+mod conditions;
 mod items;
 mod mentions;
 
@@ -7,12 +8,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::attributes::{Attributes, end_of_attributed};
-use super::outline::{Block, Context, Namespaces, Outline, Site, Visibility};
+use super::attributes::Attributes;
+use super::outline::{Block, Condition, Context, Mention, Namespaces, Outline, Site, Visibility};
 use super::paths::spelled;
 use super::tokens::{Kind, Tokens};
 use crate::lang::Symbol;
-use crate::lang::rust::outline::Mention;
+
 use crate::model::lines::Lines;
 use crate::model::tree::Unreadable;
 
@@ -48,8 +49,12 @@ struct Walk<'t, 'a> {
     /// What has been read of the next item.
     attributes: Attributes<'a>,
     visibility: Visibility,
-    /// Tokens before this index are test code.
-    test_end: usize,
+    /// The last stretch of test code that was found.
+    tests: Range<usize>,
+    /// The `else` of each enclosing `if #[cfg(not(test))]`, innermost last.
+    tests_ahead: Vec<Range<usize>>,
+    /// The conditions that have begun or are about to, innermost last, each with its tokens.
+    conditions: Vec<(usize, Range<usize>)>,
     /// The variables of the current function.
     variables: FxHashSet<&'a str>,
 }
@@ -90,6 +95,7 @@ struct Found<'a> {
     span: Range<u32>,
     namespaces: Namespaces,
     block: usize,
+    condition: usize,
     is_test: bool,
     context: Context,
 }
@@ -110,7 +116,11 @@ impl<'t, 'a> Walk<'t, 'a> {
             tokens,
             with_tests,
             has_globs: (1..tokens.len()).any(is_glob),
-            outline: Outline { blocks: vec![Block::default()], ..Outline::default() },
+            outline: Outline {
+                blocks: vec![Block::default()],
+                conditions: vec![Condition::default()],
+                ..Outline::default()
+            },
             symbols,
             mentions: Vec::new(),
             lines: Lines::new(tokens.text),
@@ -118,7 +128,9 @@ impl<'t, 'a> Walk<'t, 'a> {
             enclosing: Vec::new(),
             attributes: Attributes::default(),
             visibility: Visibility::Private,
-            test_end: 0,
+            tests: 0..0,
+            tests_ahead: Vec::new(),
+            conditions: Vec::new(),
             variables: FxHashSet::default(),
         }
     }
@@ -134,6 +146,9 @@ impl<'t, 'a> Walk<'t, 'a> {
                 Kind::Open(bracket) => self.open(at, bracket),
                 Kind::Close => {
                     self.group = self.enclosing.pop().unwrap_or(self.group);
+                    if let Some(tests) = self.tests_ahead.pop_if(|tests| tests.start == at + 1) {
+                        self.tests = tests;
+                    }
                     self.forget_header();
                     at + 1
                 }
@@ -175,45 +190,11 @@ impl<'t, 'a> Walk<'t, 'a> {
         self.visibility = Visibility::Private;
     }
 
-    fn attribute(&mut self, hash: usize) -> Result<usize, Unreadable> {
-        let tokens = self.tokens;
-        let is_inner = tokens.is(hash + 1, b'!');
-        let open = hash + 1 + usize::from(is_inner);
-        if tokens.kind(open) != Kind::Open(b'[') {
-            return Ok(hash + 1);
-        }
-        let named = self.attributes.read(tokens, tokens.inside(open))?;
-        let end = tokens.after(open);
-        let is_top = self.enclosing.is_empty();
-        if std::mem::take(&mut self.attributes.is_test) && hash >= self.test_end {
-            self.outline.is_test |= is_inner && is_top;
-            self.test_end = match is_inner {
-                true if is_top => tokens.len(),
-                true => tokens.after(self.group.open),
-                false => end_of_attributed(tokens, end),
-            };
-        }
-        if self.attributes.may_add_items && self.group.holds == Holds::Items && !self.is_test(hash) {
-            self.outline.blocks[self.group.block].is_open = true;
-        }
-        for (named, is_test) in named {
-            self.named_in_attribute(named, is_test || self.is_test(hash));
-        }
-        if is_inner {
-            self.outline.shares_macros |= is_top && self.attributes.macro_use;
-            self.forget_header();
-        }
-        Ok(end)
-    }
-
-    fn is_test(&self, at: usize) -> bool {
-        at < self.test_end
-    }
-
     fn site(&mut self, range: Range<usize>) -> Site {
-        let (is_test, span) = (self.is_test(range.start), self.tokens.span(range));
+        let (is_test, condition, span) =
+            (self.is_test(range.start), self.condition(range.start), self.tokens.span(range));
         let line = self.lines.line_at(span.start as usize);
-        Site { block: self.group.block, line, span, is_test, context: self.group.context }
+        Site { block: self.group.block, condition, line, span, is_test, context: self.group.context }
     }
 
     /// Merges each block that defines nothing into its parent, and drops repeated mentions.
@@ -221,7 +202,7 @@ impl<'t, 'a> Walk<'t, 'a> {
         let mut outline = self.outline;
         let mut is_kept: Vec<bool> = outline.blocks.iter().map(|block| block.module.is_some()).collect();
         let mut users: Vec<&mut usize> = (outline.items.iter_mut().map(|item| &mut item.block))
-            .chain(outline.macros.iter_mut().map(|rules| &mut rules.block))
+            .chain(outline.macros.iter_mut().map(|rules| &mut rules.site.block))
             .chain(outline.modules.iter_mut().map(|module| &mut module.site.block))
             .chain(outline.uses.iter_mut().map(|leaf| &mut leaf.site.block))
             .chain(outline.includes.iter_mut().map(|(_, site)| &mut site.block))
@@ -247,14 +228,15 @@ impl<'t, 'a> Walk<'t, 'a> {
         outline.blocks = blocks;
 
         let mut seen = FxHashSet::with_capacity_and_hasher(self.mentions.len(), Default::default());
-        for Found { written, spelling, span, namespaces, block, is_test, context } in self.mentions {
+        for Found { written, spelling, span, namespaces, block, condition, is_test, context } in self.mentions {
             let block = merged[block];
-            if seen.insert((written, span.len(), block, namespaces, is_test)) {
+            if seen.insert((written, block, condition, namespaces, is_test)) {
                 let path = match spelling {
                     Spelling::Tokens(range) => spelled(self.tokens, range),
                     Spelling::Text(path) => path,
                 };
-                let site = Site { block, line: self.lines.line_at(span.start as usize), span, is_test, context };
+                let site =
+                    Site { block, condition, line: self.lines.line_at(span.start as usize), span, is_test, context };
                 outline.mentions.push(Mention { path: path.into(), namespaces, site });
             }
         }

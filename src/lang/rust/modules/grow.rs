@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::mount::{Builder, Place, Request};
 use super::{Forest, Outlines, ScopeId};
 use crate::lang::rust::manifests::Package;
-use crate::lang::rust::outline::Visibility;
+use crate::lang::rust::outline::{Outline, Visibility};
 use crate::lang::rust::targets::{TargetKind, is_test_place};
 use crate::model::path;
 use crate::model::tree::FileId;
@@ -34,7 +34,7 @@ pub fn grow<'a>(outlines: &'a Outlines<'a>, packages: &'a [Package], files: &[Fi
     strays.sort_by_cached_key(|&file| {
         let path = tree.path(file);
         let rank = ["lib", "main", "mod"].iter().position(|&name| name == path::stem(path));
-        let declares = |outline: &super::Outline| outline.modules.iter().any(|module| !module.is_inline);
+        let declares = |outline: &Outline| outline.modules.iter().any(|module| !module.is_inline);
         (path::depth(path), rank.unwrap_or(usize::MAX), !outlines.get(file).as_ref().is_ok_and(declares))
     });
     for file in strays {
@@ -42,6 +42,7 @@ pub fn grow<'a>(outlines: &'a Outlines<'a>, packages: &'a [Package], files: &[Fi
             builder.mount_stray(file, package_of(file), is_test(file));
         }
     }
+    builder.gather_facts();
     builder.forest.number_scopes();
     builder.forest
 }
@@ -58,6 +59,7 @@ impl Builder<'_> {
                         owns_folder: true,
                         is_test: tests,
                         is_stray: false,
+                        condition: None,
                     });
                 }
             }
@@ -80,7 +82,13 @@ impl Builder<'_> {
             None => Place::Root { package, kind: if is_test { TargetKind::Test } else { TargetKind::Binary } },
         };
         let owns_folder = stem == "mod" || matches!(place, Place::Root { .. });
-        self.mount(Request { file, place, owns_folder, is_test, is_stray: true });
+        if stem == "lib" && package.is_none() {
+            let name = path::ancestors(path).map(path::file_name).find(|&name| name != "src").unwrap_or_default();
+            self.forest.loose_libraries.entry(name.replace('-', "_")).or_insert(self.forest.scopes.len());
+        }
+        // Without a manifest, every file is where its path says.
+        let is_stray = package.is_some() || is_test;
+        self.mount(Request { file, place, owns_folder, is_test, is_stray, condition: None });
     }
 
     /// The module whose folder is nearest above `path`, and whether `path` lies directly in that folder.

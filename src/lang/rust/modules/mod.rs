@@ -2,6 +2,7 @@
 //!
 //! Invariant: a scope comes after its parent.
 
+mod bind;
 mod grow;
 mod mount;
 
@@ -13,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 pub use grow::grow;
 
+use super::cfg::Fact;
 use super::extract;
 use super::outline::{Namespaces, Outline, Site, Use, Visibility};
 use super::targets::{TargetKind, is_test_place};
@@ -22,6 +24,7 @@ use crate::model::tree::{FileId, Unreadable};
 
 pub type ScopeId = usize;
 pub type UseId = usize;
+pub type ConditionId = usize;
 
 /// Reads each file once, when it is first asked for.
 pub struct Outlines<'a> {
@@ -37,9 +40,13 @@ pub struct Forest<'a> {
     pub mounts_of_file: FxHashMap<FileId, Vec<usize>>,
     /// Each with the index of its mount.
     pub uses: Vec<(&'a Use, usize)>,
+    /// All that holds under each condition.
+    pub facts: Vec<Vec<Fact>>,
     pub bindings: FxHashMap<(ScopeId, &'a str), Vec<Binding>>,
     /// `macro_rules!` by crate and name. Such a macro is seen by its place in the text, not by a path.
     pub textual_macros: FxHashMap<(usize, &'a str), Vec<Binding>>,
+    /// Libraries without a manifest, by the name of their folder.
+    pub loose_libraries: FxHashMap<String, ScopeId>,
 }
 
 pub struct Crate {
@@ -75,6 +82,7 @@ pub struct Mount<'a> {
     /// The scope of each of the outline's blocks.
     pub scopes: Vec<ScopeId>,
     pub first_use: UseId,
+    pub first_condition: ConditionId,
     pub is_test: bool,
     /// No `mod` leads to it, so its place is a guess.
     pub is_stray: bool,
@@ -90,6 +98,7 @@ pub struct Binding {
     /// The scope in and below which it is visible. `None` is everywhere.
     pub visible_in: Option<ScopeId>,
     pub is_test: bool,
+    pub condition: ConditionId,
 }
 
 pub enum Bound {

@@ -5,11 +5,10 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{Binding, Bound, Crate, Forest, Mount, Outlines, Scope, ScopeId};
+use super::{Bound, ConditionId, Crate, Forest, Mount, Outlines, Scope, ScopeId};
+use crate::lang::rust::cfg::Fact;
 use crate::lang::rust::manifests::Package;
-use crate::lang::rust::outline::{
-    ANY, Block, Context, MACRO, MODULE, Module, Namespaces, Outline, Site, TYPE, UseKind, Visibility,
-};
+use crate::lang::rust::outline::{Block, Condition, Context, Module, Outline, Site, Visibility};
 use crate::lang::rust::targets::TargetKind;
 use crate::model::path::{self, RepoPath};
 use crate::model::tree::FileId;
@@ -18,8 +17,11 @@ use crate::model::tree::FileId;
 const MAX_MOUNTS_IN_A_CRATE: usize = 16;
 
 /// Stands in for a file that cannot be read, which may define anything.
-static UNKNOWN: LazyLock<Outline> =
-    LazyLock::new(|| Outline { blocks: vec![Block { is_open: true, ..Block::default() }], ..Outline::default() });
+static UNKNOWN: LazyLock<Outline> = LazyLock::new(|| Outline {
+    blocks: vec![Block { is_open: true, ..Block::default() }],
+    conditions: vec![Default::default()],
+    ..Outline::default()
+});
 
 pub struct Builder<'a> {
     pub outlines: &'a Outlines<'a>,
@@ -27,6 +29,10 @@ pub struct Builder<'a> {
     pub forest: Forest<'a>,
     /// The first module whose children lie in each folder.
     pub module_of_folder: FxHashMap<String, ScopeId>,
+    /// Each with its parent and its crate.
+    pub conditions: Vec<(&'a Condition, Option<ConditionId>, usize)>,
+    /// By crate and macro: what holds for the items that the macro is given.
+    pub wrappers: FxHashMap<(usize, &'a str), &'a [Fact]>,
     mounts_in_crate: FxHashMap<(usize, FileId), Vec<ScopeId>>,
     /// Each with the mount and the place that asks for it.
     waiting: VecDeque<(Request<'a>, usize, &'a Site)>,
@@ -40,6 +46,7 @@ pub struct Request<'a> {
     pub owns_folder: bool,
     pub is_test: bool,
     pub is_stray: bool,
+    pub condition: Option<ConditionId>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,8 +65,8 @@ struct Folders {
 
 impl<'a> Builder<'a> {
     pub fn new(outlines: &'a Outlines<'a>, packages: &'a [Package]) -> Self {
-        let (forest, module_of_folder, mounts_in_crate, waiting) = Default::default();
-        Self { outlines, packages, forest, module_of_folder, mounts_in_crate, waiting }
+        let (forest, module_of_folder, conditions, wrappers, mounts_in_crate, waiting) = Default::default();
+        Self { outlines, packages, forest, module_of_folder, conditions, wrappers, mounts_in_crate, waiting }
     }
 
     pub fn mount(&mut self, request: Request<'a>) {
@@ -79,6 +86,10 @@ impl<'a> Builder<'a> {
         let is_test = request.is_test || outline.is_test || self.forest.scopes[top].is_test;
         self.forest.scopes[top].is_open |= outline.blocks[0].is_open;
 
+        let (first_condition, krate) = (self.conditions.len(), self.forest.scopes[top].krate);
+        self.conditions.push((&outline.conditions[0], request.condition, krate));
+        self.conditions.extend(outline.conditions[1..].iter().map(|it| (it, Some(first_condition + it.parent), krate)));
+
         let path = self.outlines.sources.tree.path(file);
         let beside = path::parent(path).to_owned();
         let by_name = if request.owns_folder { beside.clone() } else { path::child(&beside, path::stem(path)) };
@@ -90,7 +101,7 @@ impl<'a> Builder<'a> {
             let scope = self.new_scope(Some(parent), file, is_test || module.is_some_and(|module| module.site.is_test));
             self.forest.scopes[scope].is_open = block.is_open;
             if let Some(module) = module {
-                self.attach(scope, place_of(module, parent), false);
+                self.attach(scope, place_of(module, parent), false, first_condition + module.site.condition);
                 let moved = module.paths.first().and_then(|moved| path::join(&inner.by_path_attribute, &moved.path));
                 let folder = moved.map_or_else(|| path::child(&inner.by_name, &module.name), |path| (*path).to_owned());
                 self.module_of_folder.entry(folder.clone()).or_insert(scope);
@@ -104,9 +115,20 @@ impl<'a> Builder<'a> {
         }
 
         let (index, first_use) = (self.forest.mounts.len(), self.forest.uses.len());
-        self.bind_names(outline, &scopes, file, index);
+
         let (missing, spliced) = Default::default();
-        self.forest.mounts.push(Mount { file, outline, scopes, first_use, is_test, is_stray, missing, spliced });
+        self.forest.mounts.push(Mount {
+            file,
+            outline,
+            scopes,
+            first_use,
+            first_condition,
+            is_test,
+            is_stray,
+            missing,
+            spliced,
+        });
+        self.bind_names(index);
         self.forest.mounts_of_file.entry(file).or_default().push(index);
         for module in outline.modules.iter().filter(|module| !module.is_inline) {
             self.request_module(index, module, &folders[module.site.block]);
@@ -118,7 +140,11 @@ impl<'a> Builder<'a> {
     }
 
     /// `None` if the file has all the mounts that it may have.
-    fn top_scope(&mut self, Request { file, place, is_test, .. }: Request<'a>, outline: &Outline) -> Option<ScopeId> {
+    fn top_scope(
+        &mut self,
+        Request { file, place, is_test, condition, .. }: Request<'a>,
+        outline: &Outline,
+    ) -> Option<ScopeId> {
         let (parent, krate) = match place {
             Place::Root { package, kind } => {
                 let root = self.forest.scopes.len();
@@ -131,7 +157,14 @@ impl<'a> Builder<'a> {
         let earlier = self.mounts_in_crate.entry((krate, file)).or_default();
         if let Some(&first) = earlier.first().filter(|_| earlier.len() >= MAX_MOUNTS_IN_A_CRATE) {
             if let Place::Module { parent, name, visibility, .. } = place {
-                self.bind(parent, name, Bound::Module(first), MODULE, visibility, is_test);
+                self.bind_module(
+                    parent,
+                    name,
+                    Bound::Module(first),
+                    visibility,
+                    is_test,
+                    condition.unwrap_or_default(),
+                );
             }
             return None;
         }
@@ -141,7 +174,8 @@ impl<'a> Builder<'a> {
         }
         earlier.push(next_scope);
         let scope = self.new_scope(parent, file, is_test || outline.is_test);
-        self.attach(scope, place, outline.shares_macros);
+        // The file's own condition is the next to be added.
+        self.attach(scope, place, outline.shares_macros, self.conditions.len());
         Some(scope)
     }
 
@@ -165,60 +199,25 @@ impl<'a> Builder<'a> {
     }
 
     /// Makes a module known to its parent.
-    fn attach(&mut self, module: ScopeId, place: Place<'a>, says_macro_use: bool) {
+    fn attach(&mut self, module: ScopeId, place: Place<'a>, says_macro_use: bool, condition: ConditionId) {
         let Place::Module { parent, name, visibility, shares_macros } = place else { return };
-        self.bind(parent, name, Bound::Module(module), MODULE, visibility, self.forest.scopes[module].is_test);
+        self.bind_module(
+            parent,
+            name,
+            Bound::Module(module),
+            visibility,
+            self.forest.scopes[module].is_test,
+            condition,
+        );
         if shares_macros || says_macro_use {
             self.forest.scopes[module].macro_scope = self.forest.scopes[parent].macro_scope;
         }
     }
 
-    fn bind_names(&mut self, outline: &'a Outline, scopes: &[ScopeId], file: FileId, mount: usize) {
-        let (krate, is_test) = (self.forest.scopes[scopes[0]].krate, outline.is_test);
-        let root = self.forest.crates[krate].root;
-        for item in &outline.items {
-            let scope = scopes[item.block];
-            self.bind(scope, &item.name, Bound::Item(file), item.namespaces, item.visibility, is_test || item.is_test);
-        }
-        for rules in &outline.macros {
-            let scope = &self.forest.scopes[scopes[rules.block]];
-            let (visible_in, is_test) = (Some(scope.macro_scope), scope.is_test || rules.is_test);
-            let binding = Binding { to: Bound::Item(file), namespaces: MACRO, visible_in, is_test };
-            self.forest.textual_macros.entry((krate, &rules.name)).or_default().push(binding);
-            if rules.is_exported {
-                self.bind(root, &rules.name, Bound::Item(file), MACRO, Visibility::Public, is_test);
-            }
-        }
-        for leaf in &outline.uses {
-            let (id, scope) = (self.forest.uses.len(), scopes[leaf.site.block]);
-            self.forest.uses.push((leaf, mount));
-            let namespaces = match leaf.kind {
-                UseKind::Glob => continue,
-                UseKind::Crate { .. } => {
-                    self.forest.crates[krate].extern_crates.extend((scope == root).then_some(id));
-                    MODULE
-                }
-                UseKind::Itself => MODULE | TYPE,
-                // After `use anyhow::anyhow`, a path that starts with `anyhow` still means the crate.
-                UseKind::Name if leaf.path.contains(':') && leaf.path.split(':').next() == Some(&leaf.name) => {
-                    ANY & !(MODULE | TYPE)
-                }
-                UseKind::Name => ANY,
-            };
-            self.bind(scope, &leaf.name, Bound::Use(id), namespaces, leaf.visibility, is_test || leaf.site.is_test);
-        }
-    }
-
-    fn bind(&mut self, scope: ScopeId, name: &'a str, to: Bound, kinds: Namespaces, seen: Visibility, is_test: bool) {
-        if name != "_" {
-            let binding = Binding { to, namespaces: kinds, visible_in: self.forest.visible_in(scope, seen), is_test };
-            self.forest.bindings.entry((scope, name)).or_insert_with(|| Vec::with_capacity(1)).push(binding);
-        }
-    }
-
     fn request_module(&mut self, mount: usize, module: &'a Module, folders: &Folders) {
         let (tree, site) = (self.outlines.sources.tree, &module.site);
-        let Mount { file: own_file, ref scopes, is_test, is_stray, .. } = self.forest.mounts[mount];
+        let Mount { file: own_file, ref scopes, first_condition, is_test, is_stray, .. } = self.forest.mounts[mount];
+        let condition = first_condition + site.condition;
         let (is_test, mut parent) = (is_test || site.is_test, scopes[site.block]);
         if site.context == Context::Template {
             parent = self.forest.scopes[parent].module;
@@ -234,29 +233,39 @@ impl<'a> Builder<'a> {
         let (place, waiting) = (place_of(module, parent), self.waiting.len());
         for (path, owns_folder, is_for_tests) in &candidates {
             if let Some(file) = path.as_ref().and_then(|path| tree.file(path)) {
-                let request =
-                    Request { file, place, owns_folder: *owns_folder, is_test: is_test || *is_for_tests, is_stray };
+                let request = Request {
+                    file,
+                    place,
+                    owns_folder: *owns_folder,
+                    is_test: is_test || *is_for_tests,
+                    is_stray,
+                    condition: Some(condition),
+                };
                 self.waiting.push_back((request, mount, site));
             }
         }
         if self.waiting.len() == waiting && site.context != Context::Template {
             let path = self.note_missing(mount, candidates.swap_remove(0).0, site);
             let to = path.map_or(Bound::Item(own_file), Bound::Absent);
-            self.bind(parent, &module.name, to, MODULE, module.visibility, site.is_test);
+            self.bind_module(parent, &module.name, to, module.visibility, site.is_test, condition);
         }
     }
 
     fn request_include(&mut self, mount: usize, relative: &str, site: &'a Site) {
         let tree = self.outlines.sources.tree;
-        let Mount { file, ref scopes, is_test, is_stray, .. } = self.forest.mounts[mount];
-        let scope = scopes[site.block];
+        let Mount { file, ref scopes, first_condition, is_test, is_stray, .. } = self.forest.mounts[mount];
+        let (scope, condition) = (scopes[site.block], Some(first_condition + site.condition));
         let path = match (relative.strip_prefix('/'), self.forest.crate_of(scope).package) {
             (Some(relative), Some(package)) => path::join(&self.packages[package].folder, relative),
             _ => path::join(path::parent(tree.path(file)), relative),
         };
         if let Some(file) = path.as_ref().and_then(|path| tree.file(path)) {
             let (place, is_test) = (Place::Included(scope), is_test || site.is_test);
-            self.waiting.push_back((Request { file, place, owns_folder: true, is_test, is_stray }, mount, site));
+            self.waiting.push_back((
+                Request { file, place, owns_folder: true, is_test, is_stray, condition },
+                mount,
+                site,
+            ));
         } else {
             self.forest.scopes[scope].is_open = true;
             self.note_missing(mount, path, site);

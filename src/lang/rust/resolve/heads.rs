@@ -173,7 +173,8 @@ impl Resolver<'_> {
         }
         let has_no_manifest = self.package(asker).is_none_or(|package| package.is_broken);
         if found.is_empty() && may_be_module && has_no_manifest && (asker.is_use || !self.may_be_unseen(name, asker)) {
-            found.push(outside(name));
+            let library = self.forest.loose_libraries.get(name).map(|&root| Meaning::new(Place::Module(root), MODULE));
+            found.push(library.unwrap_or_else(|| outside(name)));
         }
         found
     }

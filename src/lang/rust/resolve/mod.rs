@@ -14,9 +14,10 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use self::globs::{Glob, Globs};
+use super::cfg::contradict;
 use super::manifests::Package;
-use super::modules::{Forest, ScopeId, UseId};
-use super::outline::{ANY, MODULE, Namespaces, TYPE, UseKind, segments};
+use super::modules::{ConditionId, Forest, Mount, ScopeId, UseId};
+use super::outline::{ANY, MODULE, Namespaces, Site, TYPE, UseKind, segments};
 use super::targets::TargetKind;
 use crate::model::path::RepoPath;
 use crate::model::tree::FileId;
@@ -48,6 +49,8 @@ pub struct Meaning {
     namespaces: Namespaces,
     /// The path adds nothing to a `use` in its own file.
     pub is_repeat: bool,
+    /// A build without this condition has another meaning, or none.
+    condition: Option<ConditionId>,
 }
 
 /// Where a path is written.
@@ -57,6 +60,7 @@ pub struct Asker {
     pub file: FileId,
     pub is_test: bool,
     pub is_use: bool,
+    pub condition: ConditionId,
 }
 
 #[derive(Default)]
@@ -112,7 +116,17 @@ impl<'a> Resolver<'a> {
             settle(&mut meanings);
         }
         settle(&mut meanings);
+        let is_possible = |meaning: &Meaning| self.is_possible(meaning, asker);
+        if meanings.len() > 1 && meanings.iter().any(is_possible) {
+            meanings.retain(is_possible);
+        }
         meanings
+    }
+
+    /// Whether some build may have both the path and this meaning of it.
+    pub fn is_possible(&self, meaning: &Meaning, asker: Asker) -> bool {
+        let facts = |condition: ConditionId| &self.forest.facts[condition];
+        !contradict(facts(meaning.condition.unwrap_or(asker.condition)), facts(asker.condition))
     }
 
     fn resolve_use(&self, id: UseId) -> Vec<Meaning> {
@@ -127,8 +141,7 @@ impl<'a> Resolver<'a> {
     fn asker_of(&self, id: UseId) -> Asker {
         let (leaf, mount) = self.forest.uses[id];
         let mount = &self.forest.mounts[mount];
-        let is_test = mount.is_test || leaf.site.is_test;
-        Asker { scope: mount.scopes[leaf.site.block], file: mount.file, is_test, is_use: true }
+        Asker::new(mount, &leaf.site, true)
     }
 
     fn resolve_globs(&self) -> Vec<Glob> {
@@ -137,6 +150,7 @@ impl<'a> Resolver<'a> {
             let Asker { scope, file, .. } = self.asker_of(id);
             let (visible_in, is_test) = (self.forest.visible_in(scope, leaf.visibility), leaf.site.is_test);
             let mut targets: Vec<Place> = self.of_use(id).iter().map(|meaning| meaning.place.clone()).collect();
+            targets.dedup();
             if targets.is_empty() {
                 targets.push(Place::Item(file));
             }
@@ -155,9 +169,16 @@ impl<'a> Resolver<'a> {
     }
 }
 
+impl Asker {
+    pub fn new(mount: &Mount<'_>, site: &Site, is_use: bool) -> Self {
+        let (is_test, condition) = (mount.is_test || site.is_test, mount.first_condition + site.condition);
+        Self { scope: mount.scopes[site.block], file: mount.file, is_test, is_use, condition }
+    }
+}
+
 impl Meaning {
     fn new(place: Place, namespaces: Namespaces) -> Self {
-        Self { place, via: None, namespaces, is_repeat: false }
+        Self { place, via: None, namespaces, is_repeat: false, condition: None }
     }
 }
 

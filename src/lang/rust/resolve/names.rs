@@ -66,14 +66,16 @@ impl Resolver<'_> {
 
     pub(super) fn meanings<'b>(
         &self,
-        bindings: impl Iterator<Item = &'b Binding>,
+        bindings: impl Iterator<Item = &'b Binding> + Clone,
         wanted: Namespaces,
         asker: Asker,
     ) -> Vec<Meaning> {
         let (mut found, mut outside) = (Vec::new(), Vec::new());
-        for binding in
-            bindings.filter(|binding| binding.namespaces & wanted != 0 && (asker.is_test || !binding.is_test))
-        {
+        let bindings =
+            bindings.filter(|binding| binding.namespaces & wanted != 0 && (asker.is_test || !binding.is_test));
+        let is_a_choice = bindings.clone().nth(1).is_some();
+        for binding in bindings {
+            let own_condition = Some(binding.condition).filter(|&condition| !self.forest.facts[condition].is_empty());
             let wanted = binding.namespaces & wanted;
             let place = match &binding.to {
                 Bound::Module(module) => Place::Module(*module),
@@ -84,17 +86,26 @@ impl Resolver<'_> {
                     let is_repeat = !asker.is_use && self.forest.mounts[mount].file == asker.file;
                     for meaning in self.of_use(*id).iter().filter(|meaning| meaning.namespaces & wanted != 0) {
                         let is_outside = matches!(meaning.place, Place::Outside(_)) && !leaf.is_conditional;
-                        let meaning = Meaning { namespaces: meaning.namespaces & wanted, is_repeat, ..meaning.clone() };
+                        let condition = if is_a_choice {
+                            own_condition.or(meaning.condition)
+                        } else {
+                            meaning.condition.or(own_condition)
+                        };
+                        let meaning = Meaning {
+                            namespaces: meaning.namespaces & wanted,
+                            is_repeat,
+                            condition,
+                            ..meaning.clone()
+                        };
                         if is_outside { &mut outside } else { &mut found }.push(meaning);
                     }
                     continue;
                 }
             };
-            found.push(Meaning::new(place, wanted));
+            found.push(Meaning { condition: own_condition, ..Meaning::new(place, wanted) });
         }
         // `use log::error` beside `mod error` compiles, so what it imports is no module.
-        let is_known = |meaning: &&Meaning| !matches!(meaning.place, Place::Outside(_));
-        if !found.iter().any(|meaning| is_known(&meaning)) {
+        if found.iter().all(|meaning| matches!(meaning.place, Place::Outside(_))) {
             found.append(&mut outside);
         }
         found
@@ -113,6 +124,7 @@ impl Resolver<'_> {
             return here();
         }
         let mut sources = self.in_scope(module, name, GUESS, asker);
+        sources.dedup_by(|later, first| later.place == first.place);
         if sources.is_empty() {
             sources = self.unseen_sources(module, asker);
         }

@@ -68,11 +68,10 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
         Format::Dot => console::print(&edges::diagram(&edges).dot())?,
         Format::Mermaid => console::print(&edges::diagram(&edges).mermaid())?,
     }
-    for finding in rules::graph_findings(&project.tree, &graph) {
-        let level = if finding.is_error() { "error" } else { "warning" };
-        console::hint(&format!("{level}: {}:{}: {}", finding.path, finding.line, finding.message));
+    for finding in rules::graph_findings(&project.tree, &graph).iter().filter(|finding| !finding.is_error()) {
+        console::hint(&format!("warning: {}:{}: {}", finding.path, finding.line, finding.message));
     }
-    Ok(if graph.unreadable.is_empty() { Outcome::Clean } else { Outcome::Findings })
+    Ok(Outcome::of_reading(&graph))
 }
 
 /// What each node is called at this level. Those without a name are left out.

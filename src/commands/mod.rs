@@ -27,6 +27,9 @@ pub mod wiki;
 pub use project::Project;
 pub use survey::Survey;
 
+use crate::host::console;
+use crate::model::graph::Graph;
+
 pub const EXIT_STATUS: &str = "0 clean (warnings allowed), 1 findings, 2 could not run.";
 
 /// How a command that could run has ended.
@@ -34,4 +37,14 @@ pub const EXIT_STATUS: &str = "0 clean (warnings allowed), 1 findings, 2 could n
 pub enum Outcome {
     Clean,
     Findings,
+}
+
+impl Outcome {
+    /// Names the files that `graph` lacks, since an answer drawn from it may be incomplete.
+    fn of_reading(graph: &Graph) -> Self {
+        for (file, problem) in &graph.unreadable {
+            console::hint(&format!("error: {file}:{}: could not be read: {problem}", problem.line));
+        }
+        if graph.unreadable.is_empty() { Self::Clean } else { Self::Findings }
+    }
 }

@@ -10,6 +10,7 @@ use crate::host::console;
 use crate::host::root::Change;
 use crate::model::finding::Finding;
 use crate::model::path::{self, RepoPath};
+use crate::model::tree::Unreadable;
 use crate::model::{regions, words};
 use crate::overview::Packages;
 use crate::render::pages::{self, Architecture, Fault, Updated};
@@ -104,7 +105,13 @@ impl Page {
         let current = match project.root.read_exact(path) {
             Ok(current) => current,
             Err(error) => {
-                let fault = Finding::error("unreadable-page", path, 1, format!("{error:#}"));
+                let line = error.downcast_ref::<Unreadable>().map_or(1, |problem| problem.line);
+                let fault = Finding::error(
+                    "unreadable-page",
+                    path,
+                    line,
+                    format!("the page cannot be read: {}", error.root_cause()),
+                );
                 return Ok(Self { path: path.clone(), current: None, updated: Err(fault.into()) });
             }
         };

@@ -72,7 +72,7 @@ impl Project {
         for (file, file_path) in self.tree.files_below(real) {
             let text = self.tree.text(file).with_context(|| format!("cannot read {file_path}"))?;
             let name = path::below(file_path, real).unwrap_or_default();
-            templates.add_own(name.strip_suffix(".tera").unwrap_or(name), file_path.clone(), &text);
+            templates.add_own(name.strip_suffix(".tera").unwrap_or(name), file_path.clone(), &text)?;
         }
         Ok(templates)
     }

@@ -24,8 +24,14 @@ impl EachPattern {
         path::parent(&self.text[..self.text.find(['{', '*']).unwrap_or(self.text.len())])
     }
 
+    /// The one of `path` and its folders that matches, and its mention.
+    pub fn covering<'a>(&self, path: &'a str, template: Option<&str>) -> Option<(&'a str, String)> {
+        let mut candidates = std::iter::once(path).chain(path::ancestors(path));
+        candidates.find_map(|candidate| Some((candidate, self.fill(candidate, template)?)))
+    }
+
     /// `template` with the values that `path` gives the placeholders; without one, the last value.
-    pub fn fill(&self, path: &str, template: Option<&str>) -> Option<String> {
+    fn fill(&self, path: &str, template: Option<&str>) -> Option<String> {
         let captures = self.regex.captures(path)?;
         let values = captures.iter().skip(1).flatten().map(|value| value.as_str());
         let Some(template) = template else {

@@ -1,12 +1,11 @@
 //! The keys of `archdoc.yaml`. Their doc comments are the descriptions in the JSON Schema.
 
 use indexmap::IndexMap;
-use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::config::each::EachPattern;
-use crate::config::values::{AdrRef, List, Parsed, TextPattern, or_default, present, unique_keys};
+use crate::config::values::{AdrRef, Day, List, Parsed, TextPattern, or_default, present, unique_keys};
 use crate::model::pattern::PathPattern;
 use crate::model::selector::{ExternalPattern, Selector};
 
@@ -156,7 +155,7 @@ pub struct Exception {
     /// Why, shown on the page.
     pub reason: String,
     /// The last day on which it holds, as in 2027-06-30.
-    pub until: Option<Parsed<Date>>,
+    pub until: Option<Parsed<Day>>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

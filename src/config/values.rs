@@ -7,6 +7,7 @@ use std::ops::Deref;
 use std::str::FromStr;
 
 use indexmap::IndexMap;
+use jiff::civil::Date;
 use regex::{Regex, RegexBuilder};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
@@ -22,6 +23,10 @@ pub struct Parsed<T>(pub T);
 
 #[derive(Debug)]
 pub struct TextPattern(pub Regex);
+
+/// A date with the year first, which nobody can misread.
+#[derive(Debug)]
+pub struct Day(pub Date);
 
 /// A record's number, or its file where numbers do not tell records apart.
 pub type AdrRef = Parsed<crate::model::selector::RecordName>;
@@ -133,6 +138,21 @@ impl FromStr for TextPattern {
             format!("not a valid regular expression: {cause}")
         })?;
         Ok(Self(regex))
+    }
+}
+
+impl FromStr for Day {
+    type Err = String;
+
+    fn from_str(written: &str) -> Result<Self, String> {
+        let date = Date::strptime("%Y-%m-%d", written.replace(['/', '.'], "-")).ok().filter(|date| date.year() >= 1000);
+        date.map(Self).ok_or_else(|| format!("`{written}` is no day of the form year-month-day, as in 2027-06-30"))
+    }
+}
+
+impl fmt::Display for Day {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
     }
 }
 

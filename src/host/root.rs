@@ -13,7 +13,7 @@ use tempfile::NamedTempFile;
 use crate::config;
 use crate::model::lines;
 use crate::model::path::RepoPath;
-use crate::model::tree::MAX_FILE_BYTES;
+use crate::model::tree::{MAX_FILE_BYTES, Unreadable};
 
 #[derive(Clone)]
 pub struct Root {
@@ -116,7 +116,10 @@ impl Root {
         let decode = |bytes| {
             String::from_utf8(bytes).map_err(|error| {
                 let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-                anyhow!("{path}:{}: the file is not UTF-8; save it as UTF-8", lines::line_at(&valid, valid.len()))
+                let problem =
+                    Unreadable::at(lines::line_at(&valid, valid.len()), "the file is not UTF-8; save it as UTF-8");
+                let place = format!("{path}:{}", problem.line);
+                anyhow!(problem).context(place)
             })
         };
         self.read_bytes(path)?.map(decode).transpose()

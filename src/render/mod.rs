@@ -5,6 +5,7 @@ pub mod decisions;
 pub mod diagram;
 pub mod diff;
 pub mod edges;
+pub mod explanation;
 pub mod pages;
 pub mod report;
 pub mod templates;

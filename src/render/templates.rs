@@ -2,15 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result, anyhow, bail};
 use serde::Serialize;
 use tera::{Context, Tera};
 
 use crate::model::path::RepoPath;
+use crate::model::words;
 
-/// A template that writes more than this is taken to be running away.
+// A template past one of these is taken to be running away.
 const MAX_OUTPUT_BYTES: usize = 32 << 20;
+const MAX_MEMORY_BYTES: usize = 256 << 20;
+const MAX_TIME: Duration = Duration::from_secs(5);
+
+const STACK_BYTES: usize = 64 << 20;
 
 macro_rules! built_in {
     ($($name:literal),* $(,)?) => {
@@ -38,12 +46,14 @@ pub struct Templates {
 }
 
 impl Templates {
-    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        BUILT_IN.iter().map(|(name, _)| *name)
-    }
-
-    pub fn add_own(&mut self, name: &str, file: RepoPath, text: &str) {
+    /// A name that is close to a built-in one is refused: the template would be passed over in silence.
+    pub fn add_own(&mut self, name: &str, file: RepoPath, text: &str) -> Result<()> {
+        let nearest = words::nearest(name, BUILT_IN.iter().map(|(name, _)| *name));
+        if let Some(meant) = nearest.filter(|meant| *meant != name && !name.starts_with("adr/")) {
+            bail!("{file} replaces no built-in template; did you mean `{meant}`?");
+        }
         self.own.insert(name.to_owned(), (file, text.replace("\r\n", "\n")));
+        Ok(())
     }
 
     pub fn has_own(&self, name: &str) -> bool {
@@ -63,18 +73,38 @@ impl Templates {
             .iter()
             .find(|(built_in, _)| *built_in == name)
             .with_context(|| format!("there is no template `{name}`"))?;
-        render_text(name, &text.replace("\r\n", "\n"), values)
+        run(name, &text.replace("\r\n", "\n"), &Context::from_serialize(values)?)
     }
 }
 
-/// Renders `text` as a template. `file` names it in errors.
+/// Renders a team's own template. `file` names it in errors.
+///
+/// Tera sets no limit on a template's work, so it runs on a thread that is left behind if it takes too much.
+/// The error then ends the process.
 pub fn render_text(file: &str, text: &str, values: &impl Serialize) -> Result<String> {
+    let (name, text, context) = (file.to_owned(), text.to_owned(), Context::from_serialize(values)?);
+    let memory = || memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem);
+    let (deadline, ceiling) = (Instant::now() + MAX_TIME, memory() + MAX_MEMORY_BYTES);
+    let (sender, receiver) = mpsc::channel();
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(run(&name, &text, &context)))?;
+    loop {
+        match receiver.recv_timeout(Duration::from_millis(5)) {
+            Ok(rendered) => return rendered,
+            Err(RecvTimeoutError::Disconnected) => bail!("the template {file} failed"),
+            Err(_) if Instant::now() > deadline => bail!("the template {file} runs for more than {MAX_TIME:?}"),
+            Err(_) if memory() > ceiling => bail!("the template {file} takes more than {} MiB", MAX_MEMORY_BYTES >> 20),
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+    }
+}
+
+fn run(file: &str, text: &str, context: &Context) -> Result<String> {
     let failed = |error: tera::Error| anyhow!("the template {file} failed: {error}");
     let mut tera = Tera::new();
     tera.autoescape_on(Vec::<&str>::new());
     tera.add_raw_template(file, text).map_err(failed)?;
     let mut output = Bounded(Vec::new());
-    tera.render_to(file, &Context::from_serialize(values).map_err(failed)?, &mut output).map_err(failed)?;
+    tera.render_to(file, context, &mut output).map_err(failed)?;
     Ok(String::from_utf8(output.0)?)
 }
 

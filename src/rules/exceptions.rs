@@ -87,7 +87,7 @@ impl<'a> Exceptions<'a> {
                 config.finding_at(&format!("exceptions/{index}{part}"), code, message).with_rule(name)
             };
             let is_idle = |side: &Side| !side.is_used.load(Ordering::Relaxed);
-            if let Some(until) = exception.until.as_ref().filter(|until| until.0 < subject.today) {
+            if let Some(until) = exception.until.as_ref().filter(|until| until.0.0 < subject.today) {
                 let fault = fault("/until", "expired-exception", format!("an exception to `{name}` ended on {until}"));
                 let help = "fix what it excuses and remove it, or agree on a later day";
                 faults.push(fault.with_note(format!("its reason: {}", exception.reason)).with_help(help));

@@ -17,9 +17,7 @@ pub fn violations(case: &Case<'_>) -> Option<Vec<Violation>> {
     for (file, file_path) in tree.files_below(each.base()) {
         let is_left_out =
             case.subject.config.excludes(file_path) || (!case.rule.tests && case.subject.graph.is_test(file));
-        let mut candidates = std::iter::once(file_path.as_str()).chain(path::ancestors(file_path));
-        let matched =
-            candidates.find_map(|candidate| Some((candidate, each.fill(candidate, case.rule.mention.as_deref())?)));
+        let matched = each.covering(file_path, case.rule.mention.as_deref());
         let Some((matched, mention)) = matched.filter(|_| !is_left_out && case.scope.contains(file.0 as usize)) else {
             continue;
         };

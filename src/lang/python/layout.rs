@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lang::Sources;
 use crate::lang::python::manifests::{self, Manifest, normalized};
-use crate::lang::python::modules::Modules;
+use crate::lang::python::modules::{Modules, upward};
 use crate::model::language::Language;
 use crate::model::path;
 use crate::model::tree::{self, FileId, Unreadable};
@@ -35,7 +35,7 @@ pub struct Root<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
-    /// `src` or the like: all below it is importable, and nothing is a loose script.
+    /// `src` or the like: all below it is importable.
     Source,
     /// A project's own folder.
     Project,
@@ -89,21 +89,22 @@ impl<'a> Layout<'a> {
 
     /// The roots of a file in `folder`, in the order in which they are searched.
     pub fn roots_near(&self, folder: &'a str) -> Vec<Root<'a>> {
-        let folders = || std::iter::once(folder).chain(path::ancestors(folder));
         let owned = |folder| self.roots_of_folder.get(folder).into_iter().flatten().copied();
-        let source =
-            folders().flat_map(owned).find(|root| root.kind == Kind::Source && path::is_within(folder, root.folder));
-        let is_project = |folder| owned(folder).any(|root| root.folder == folder);
-        let source = source.filter(|root| !folders().take_while(|above| *above != root.folder).any(is_project));
+        let is_root = |folder| owned(folder).any(|root| root.folder == folder);
+        // Between a file and its source root, folders are packages even without an `__init__.py`.
+        let holds_file = |root: &Root<'_>| root.kind == Kind::Source && path::is_within(folder, root.folder);
+        let mut source = upward(folder).flat_map(owned).find(holds_file);
+        source.take_if(|root| upward(folder).take_while(|above| *above != root.folder).any(is_root));
         let (mut roots, mut last_resorts) = (Vec::new(), Vec::new());
-        for above in folders() {
+        for above in upward(folder) {
             roots.extend(owned(above));
+            let is_plain = !self.modules.is_in_package(above);
             let guess = Root { folder: above, kind: Kind::Guess };
-            if is_project(above) || source.is_some_and(|root| path::is_within(above, root.folder)) {
+            if is_root(above) {
                 continue;
-            } else if !self.modules.is_in_package(above) {
+            } else if is_plain && source.is_none_or(|root| !path::is_within(above, root.folder)) {
                 roots.push(guess);
-            } else if self.is_run_from_inside(above) {
+            } else if (is_plain && above == folder) || self.is_run_from_inside(above) {
                 last_resorts.push(guess);
             }
         }
@@ -116,7 +117,7 @@ impl<'a> Layout<'a> {
         let roots = self.shared.get(name).map_or(&[][..], Vec::as_slice);
         // Each step outward adds the roots on both sides of those already seen.
         let mut seen: Option<std::ops::Range<usize>> = None;
-        let rings = std::iter::once(folder).chain(path::ancestors(folder)).take_while(|_| !roots.is_empty());
+        let rings = upward(folder).take_while(|_| !roots.is_empty());
         rings.flat_map(move |above| {
             let range = tree::range_below(roots, above, |root| root.folder);
             let inner = seen.replace(range.clone()).unwrap_or(range.end..range.end);
@@ -137,8 +138,7 @@ impl<'a> Layout<'a> {
 
     /// The broken manifest of the project that `folder` is in.
     pub fn problem(&self, folder: &str) -> Option<&(FileId, Unreadable)> {
-        let mut folders =
-            std::iter::once(folder).chain(path::ancestors(folder)).take_while(|_| !self.broken.is_empty());
+        let mut folders = upward(folder).take_while(|_| !self.broken.is_empty());
         folders.find_map(|folder| self.broken.get(folder))
     }
 
@@ -151,6 +151,10 @@ impl<'a> Layout<'a> {
     fn add_manifest(&mut self, sources: &'a Sources<'a>, folder: &'a str, manifest: Manifest, is_project: bool) {
         self.required.extend(manifest.dependencies.iter().map(|dependency| normalized(dependency)));
         if !is_project {
+            // A service may have nothing but a list of requirements.
+            if !self.modules.is_in_package(path::parent(folder)) {
+                self.add_root(folder, folder, Kind::Project);
+            }
             return;
         }
         self.own.insert(normalized(manifest.name.as_deref().unwrap_or(path::file_name(folder))));

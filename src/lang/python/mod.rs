@@ -7,6 +7,7 @@ mod modules;
 mod outline;
 mod parse;
 mod resolve;
+mod search;
 mod shortcut;
 mod standard;
 

@@ -34,13 +34,17 @@ struct Package {
 /// Where a dotted name leads from a folder.
 #[derive(Clone, Copy, Debug)]
 pub struct Walk<'a> {
-    pub start: &'a str,
     /// The last folder on the way.
     pub folder: &'a str,
     /// How many parts of the name were found.
     pub matched: usize,
     /// The file that ended the walk. Parts after it are its attributes.
     pub module: Option<FileId>,
+}
+
+/// `folder` and those above it.
+pub fn upward(folder: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(folder).chain(path::ancestors(folder))
 }
 
 impl<'a> Modules<'a> {
@@ -90,12 +94,11 @@ impl<'a> Modules<'a> {
 
     /// Whether `folder`, or one above it other than the project's root, has an `__init__.py`.
     pub fn is_in_package(&self, folder: &str) -> bool {
-        let mut folders = std::iter::once(folder).chain(path::ancestors(folder));
-        folders.any(|folder| !folder.is_empty() && self.packages.contains_key(folder))
+        upward(folder).any(|folder| !folder.is_empty() && self.packages.contains_key(folder))
     }
 
     pub fn walk(&self, start: &'a str, parts: &[&str]) -> Walk<'a> {
-        let mut walk = Walk { start, folder: start, matched: 0, module: None };
+        let mut walk = Walk { folder: start, matched: 0, module: None };
         for part in parts {
             if walk.module.is_some() || !self.step(&mut walk, part) {
                 break;
@@ -119,15 +122,24 @@ impl<'a> Modules<'a> {
 
     /// Whether the walk passed a package that cannot have parts in other places.
     pub fn is_closed(&self, walk: &Walk<'_>) -> bool {
-        let folders = std::iter::once(walk.folder).chain(path::ancestors(walk.folder));
         let entered = walk.matched - usize::from(walk.module.is_some());
-        folders.take(entered).filter_map(|folder| self.packages.get(folder)).any(|package| !self.is_open(package))
+        upward(walk.folder)
+            .take(entered)
+            .filter_map(|folder| self.packages.get(folder))
+            .any(|package| !self.is_open(package))
     }
 
     /// The file for the module at `stem`, where that is compiled or lies behind a link.
     pub fn unlisted(&self, stem: &str) -> Option<FileId> {
         let files = EXTENSIONS.iter().map(|extension| format!("{stem}.{extension}"));
         std::iter::once(format!("{stem}/__init__.py")).chain(files).find_map(|file| self.tree.file(&file))
+    }
+
+    /// The `__init__.py` of `folder`, if it makes up a submodule `name` at run time, as `six` does with `moves`.
+    pub fn provider(&self, folder: &str, name: &str) -> Option<FileId> {
+        let provides =
+            |text: &str| (text.contains("sys.modules[") || text.contains("sys.meta_path")) && text.contains(name);
+        self.package_file(folder).filter(|&file| self.tree.with_text(file, provides) == Ok(true))
     }
 
     fn entry(&mut self, folder: &'a str, name: Cow<'a, str>) -> &mut Entry<'a> {

@@ -1,10 +1,11 @@
-//! Finds the file that an import names.
+//! Turns what an import names into its targets: files, absent paths and outside modules.
 
 use std::ops::Range;
 
 use crate::lang::python::extract::{self, Written};
-use crate::lang::python::layout::{Kind, Layout, Root};
+use crate::lang::python::layout::Layout;
 use crate::lang::python::modules::Walk;
+use crate::lang::python::search::{Place, Search};
 use crate::lang::python::standard;
 use crate::model::import::{External, Origin, Target};
 use crate::model::language::Language;
@@ -12,69 +13,34 @@ use crate::model::path::{self, RepoPath};
 use crate::model::tree::{FileId, Tree};
 
 /// Names that other distributions own or share, although a project often has a plain folder that is called the same.
-const FOREIGN_NAMESPACES: &[&str] = &[
-    "airflow",
-    "alembic",
-    "ansible",
-    "ansible_collections",
-    "azure",
-    "backports",
-    "celery",
-    "collective",
-    "docker",
-    "flufl",
-    "google",
-    "jaraco",
-    "kubernetes",
-    "mpl_toolkits",
-    "opentelemetry",
-    "plone",
-    "redis",
-    "repoze",
-    "ruamel",
-    "sphinxcontrib",
-    "zc",
-    "zope",
-];
+const FOREIGN_NAMESPACES: &str = "
+    airflow alembic ansible ansible_collections azure backports celery collective docker flufl google jaraco kubernetes
+    mpl_toolkits opentelemetry plone redis repoze ruamel sphinxcontrib zc zope";
 
 /// Resolves the imports of one file.
 pub struct Resolver<'a> {
     tree: &'a Tree,
     layout: &'a Layout<'a>,
-    file: FileId,
-    folder: &'a str,
-    roots: Vec<Root<'a>>,
-}
-
-/// What a module's name leads to.
-enum Place<'a> {
-    /// One file, whatever is imported from it.
-    Module(FileId),
-    /// The folders that make up a package: one, or for a namespace several.
-    Package(Vec<Walk<'a>>),
-    /// A package of the project that lacks the rest of the name.
-    Missing(Walk<'a>),
-    Outside,
+    search: Search<'a>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(tree: &'a Tree, layout: &'a Layout<'a>, file: FileId) -> Self {
-        let folder = path::parent(tree.path(file));
-        Self { tree, layout, file, folder, roots: layout.roots_near(folder) }
+        Self { tree, layout, search: Search::new(layout, file, tree.path(file)) }
     }
 
     /// Gives `add` each target of `import`, with the text that names it.
     pub fn resolve(&self, import: &Written<'_>, mut add: impl FnMut(Target, Range<u32>)) {
         let mut parts: Vec<&str> = import.module.split('.').filter(|part| !part.is_empty()).collect();
+        let mut names = import.names.iter().filter(|alias| alias.name.as_str() != "*").peekable();
         let place = match import.level {
-            0 => self.absolute(&parts),
-            level => match self.relative(level, &mut parts) {
+            0 => self.search.absolute(&parts, names.peek().map(|alias| alias.name.as_str())),
+            level => match self.search.relative(level, &mut parts) {
                 Some(place) => place,
                 None => return add(Target::Unresolved(".".repeat(level) + &import.module), import.span.clone()),
             },
         };
         let is_relative = import.level > 0;
-        let mut names = import.names.iter().filter(|alias| alias.name.as_str() != "*").peekable();
         let portions = match place {
             Place::Module(file) => return add(Target::File(file), import.span.clone()),
             Place::Package(portions) => portions,
@@ -117,84 +83,6 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn absolute(&self, parts: &[&str]) -> Place<'a> {
-        let modules = &self.layout.modules;
-        let Some(&top) = parts.first() else { return Place::Outside };
-        if standard::is_module(top) {
-            return self.shadowing(parts).map_or(Place::Outside, |walk| self.merge([walk].into_iter(), parts));
-        }
-        let near = self.roots.iter().map(|root| (*root, true));
-        let far = self
-            .layout
-            .roots_with(top, self.folder)
-            .filter(|far| self.roots.iter().all(|near| near.folder != far.folder));
-        let walks = near.chain(far.map(|root| (root, false))).filter_map(|(root, is_near)| {
-            let walk = Some(modules.walk(root.folder, parts)).filter(|walk| walk.matched > 0)?;
-            if is_near && root.kind != Kind::Guess {
-                return Some(walk);
-            }
-            // Elsewhere, a name in common is too little: a plain folder must have more of the import,
-            // and neither may be the importer itself or something that a manifest requires.
-            let is_plain_folder = walk.module.is_none() && modules.package_file(walk.folder).is_none();
-            let is_chance = walk.matched == 1 && is_plain_folder && root.kind != Kind::Source && parts.len() > 1;
-            (!is_chance && walk.module != Some(self.file) && !self.layout.is_required(top)).then_some(walk)
-        });
-        self.merge(walks, parts)
-    }
-
-    /// A module in the file's own root hides the standard one, unless the interpreter has that built in.
-    fn shadowing(&self, parts: &[&str]) -> Option<Walk<'a>> {
-        let modules = &self.layout.modules;
-        let root =
-            self.roots.iter().find(|root| root.kind != Kind::Guess && path::is_within(self.folder, root.folder))?;
-        let top = Some(modules.walk(root.folder, &parts[..1])).filter(|top| top.matched > 0)?;
-        let is_regular = top.module.is_some() || modules.package_file(top.folder).is_some();
-        (is_regular && !standard::is_built_in(parts[0])).then(|| modules.walk(root.folder, parts))
-    }
-
-    /// `None` if the dots leave the repository. Where a namespace is involved, `parts` becomes the absolute name.
-    fn relative<'p>(&self, level: usize, parts: &mut Vec<&'p str>) -> Option<Place<'a>>
-    where
-        'a: 'p,
-    {
-        let modules = &self.layout.modules;
-        let base = path::ancestors(self.tree.path(self.file)).nth(level - 1)?;
-        let walk = modules.walk(base, parts);
-        let is_found =
-            walk.module.is_some() || (walk.matched == parts.len() && modules.package_file(walk.folder).is_some());
-        let root = self.roots.iter().find(|root| root.kind != Kind::Guess && path::is_within(base, root.folder));
-        let Some(root) = root.filter(|root| !is_found && root.folder != base && !modules.is_in_package(base)) else {
-            return Some(self.merge([walk].into_iter(), parts));
-        };
-        parts.splice(..0, path::below(base, root.folder)?.split('/'));
-        let own = modules.walk(root.folder, parts);
-        let others = self.layout.roots_with(parts[0], self.folder).map(|root| modules.walk(root.folder, parts));
-        Some(self.merge([own].into_iter().chain(others.filter(|other| other.start != own.start)), parts))
-    }
-
-    /// Takes the first walk that settles the name, and gathers the parts of a namespace.
-    fn merge(&self, walks: impl Iterator<Item = Walk<'a>>, parts: &[&str]) -> Place<'a> {
-        let modules = &self.layout.modules;
-        let (mut portions, mut furthest) = (Vec::new(), None::<Walk<'a>>);
-        let mut previous = None;
-        for walk in walks {
-            if previous.replace(walk).is_some_and(|previous| modules.is_closed(&previous)) {
-                break;
-            }
-            match walk.module {
-                Some(file)
-                    if portions.is_empty() && furthest.is_none_or(|furthest| furthest.matched < walk.matched) =>
-                {
-                    return Place::Module(file);
-                }
-                Some(_) => {}
-                None if walk.matched == parts.len() => portions.push(walk),
-                None => furthest = furthest.filter(|furthest| furthest.matched >= walk.matched).or(Some(walk)),
-            }
-        }
-        if portions.is_empty() { furthest.map_or(Place::Outside, Place::Missing) } else { Place::Package(portions) }
-    }
-
     /// `Some(None)` if `name` is a namespace, which has no file.
     fn submodule(&self, portions: &[Walk<'a>], name: &str) -> Option<Option<FileId>> {
         let modules = &self.layout.modules;
@@ -208,7 +96,7 @@ impl<'a> Resolver<'a> {
     fn missing(&self, walk: &Walk<'a>, parts: &[&str], is_relative: bool) -> Option<Target> {
         let modules = &self.layout.modules;
         let stem = path::child(walk.folder, &parts[walk.matched..].join("/"));
-        if let Some(file) = modules.unlisted(&stem) {
+        if let Some(file) = modules.unlisted(&stem).or_else(|| modules.provider(walk.folder, parts[walk.matched])) {
             return Some(Target::File(file));
         }
         let is_shared = || !modules.is_closed(walk) && (self.is_foreign(parts[0]) || self.layout.is_extended(parts[0]));
@@ -225,8 +113,7 @@ impl<'a> Resolver<'a> {
         if standard::is_module(name) || self.layout.is_required(name) {
             return None;
         }
-        let root = self.roots.iter().find(|root| path::is_within(self.folder, root.folder))?;
-        let stem = path::child(root.folder, name);
+        let stem = path::child(self.search.own_root()?, name);
         let file = format!("{stem}.py");
         // A pattern that also covers the bare name, such as `*`, is not about this module.
         (self.tree.is_ignored(&file, false) && !self.tree.is_ignored(&stem, false))
@@ -234,7 +121,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn is_foreign(&self, top: &str) -> bool {
-        FOREIGN_NAMESPACES.contains(&top) || self.layout.is_required(top)
+        FOREIGN_NAMESPACES.split_ascii_whitespace().any(|name| name == top) || self.layout.is_required(top)
     }
 }
 

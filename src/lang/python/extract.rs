@@ -27,13 +27,13 @@ pub struct Written<'a> {
 
 /// Lends the imports of `text`. `is_package` says that it is an `__init__.py`.
 pub fn with_imports<T>(text: &str, is_package: bool, visit: impl Fn(&[Written<'_>]) -> T) -> Result<T, Unreadable> {
-    match shortcut::reach(text) {
-        Reach::Calls => in_whole(text, is_package, true, &visit),
-        Reach::Until(0) => Ok(visit(&[])),
-        Reach::Until(cut) => match in_whole(&text[..cut], is_package, false, &visit) {
-            Err(_) if cut < text.len() => in_whole(text, is_package, false, &visit),
-            result => result,
-        },
+    let Reach { cut, has_calls } = shortcut::reach(text);
+    if cut == 0 {
+        return Ok(visit(&[]));
+    }
+    match in_whole(&text[..cut], is_package, has_calls, &visit) {
+        Err(_) if cut < text.len() => in_whole(text, is_package, has_calls, &visit),
+        result => result,
     }
 }
 

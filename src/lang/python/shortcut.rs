@@ -1,7 +1,8 @@
 //! Finds how much of a file can hold an import, so that the rest need not be parsed.
 //!
-//! Invariant: no import statement has its keyword after the cut. Whether the cut falls between statements is only a
-//! guess, which the parser checks: a cut inside a string or bracket is a syntax error, and the whole file is parsed.
+//! Invariant: after the cut there is no `import` keyword and no name of a function that imports. Whether the cut falls
+//! between statements is only a guess, which the parser checks: a cut inside a string or bracket is a syntax error,
+//! and then the whole file is parsed.
 
 use std::sync::LazyLock;
 
@@ -10,33 +11,40 @@ use memchr::memmem::Finder;
 /// How far back the start of a statement is looked for. Beyond that, any `import` may be a keyword.
 const LOOK_BACK: usize = 200;
 
-#[derive(Debug, PartialEq, Eq)]
-pub enum Reach {
-    /// Only statements import, and all lie before this offset.
-    Until(usize),
-    /// The file names `import_module` or `__import__`, so any call may import.
-    Calls,
+pub struct Reach {
+    /// Nothing from this offset on imports.
+    pub cut: usize,
+    /// The file names `import_module` or `__import__`, so calls matter too.
+    pub has_calls: bool,
 }
 
 pub fn reach(text: &str) -> Reach {
     static IMPORT: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("import"));
     let bytes = text.as_bytes();
-    let mut words = Vec::new();
+    let (mut words, mut last_call) = (Vec::new(), None);
     for start in IMPORT.find_iter(bytes) {
         let (before, after) = (&bytes[..start], &bytes[start + "import".len()..]);
-        if after.starts_with(b"_module") || (before.ends_with(b"__") && after.starts_with(b"__")) {
-            return Reach::Calls;
-        }
-        if !before.last().is_some_and(is_in_name) && !after.first().is_some_and(is_in_name) {
+        if after.strip_prefix(b"_module").is_some_and(may_be_renamed) {
+            return Reach { cut: bytes.len(), has_calls: true };
+        } else if after.starts_with(b"_module") || (before.ends_with(b"__") && after.starts_with(b"__")) {
+            last_call = Some(start);
+        } else if !before.last().is_some_and(is_in_name) && !after.first().is_some_and(is_in_name) {
             words.push(start);
         }
     }
-    Reach::Until(match words.into_iter().rfind(|&start| may_be_keyword(&bytes[..start])) {
+    let last_keyword = words.into_iter().rfind(|&start| may_be_keyword(&bytes[..start]));
+    let cut = match last_keyword.max(last_call) {
         Some(last) => cut_after(bytes, last),
         // UTF-16 without a byte order mark hides every word. The parser refuses it.
         None if memchr::memchr(0, bytes).is_some() => bytes.len(),
         None => 0,
-    })
+    };
+    Reach { cut, has_calls: last_call.is_some() }
+}
+
+/// Whether `as` may come next, perhaps after a comment or a backslash.
+fn may_be_renamed(after: &[u8]) -> bool {
+    matches!(after.trim_ascii_start(), [b'a', b's', ..] | [b'#' | b'\\', ..])
 }
 
 fn is_in_name(byte: &u8) -> bool {

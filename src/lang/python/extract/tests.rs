@@ -46,10 +46,7 @@ fn a_call_imports_if_its_arguments_are_literal() {
 
 #[test]
 fn the_cut_follows_the_last_import() {
-    let parsed = |text: &'static str| match shortcut::reach(text) {
-        Reach::Until(cut) => &text[..cut],
-        Reach::Calls => text,
-    };
+    let parsed = |text: &'static str| &text[..shortcut::reach(text).cut];
     assert_eq!(parsed("from a import (\n b,\n)\nx = 1 # to import\n'>>> import c'\n"), "from a import (\n b,\n)\n");
     assert_eq!(parsed("class A:\n def f():\n  import a\n def g(): ...\n"), "class A:\n def f():\n  import a\n");
     assert_eq!(parsed("try:\n import a\nexcept: ...\nx = 1\n"), "try:\n import a\nexcept: ...\n");
@@ -78,6 +75,10 @@ const STATEMENTS: &[&str] = &[
     "__import__('t')",
     "from importlib import import_module as load",
     "load('u')",
+    "from importlib import (import_module # why\nas load)",
+    "from importlib import import_module",
+    "import_module(\nname='y')",
+    "importlib.import_module('z')",
     "from é import ü",
     "pass",
     "from typing import TYPE_CHECKING as x",

@@ -1,0 +1,1 @@
+"""Lends books, and knows when they are due."""

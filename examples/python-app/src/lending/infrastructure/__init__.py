@@ -1,0 +1,1 @@
+"""Loans in an SQLite file."""

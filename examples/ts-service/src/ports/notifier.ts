@@ -1,0 +1,5 @@
+import type { Reminder } from "../domain/reminder.js";
+
+export interface Notifier {
+  notify(reminder: Reminder): Promise<void>;
+}

@@ -85,7 +85,8 @@ pub fn verify_path(checker: &Checker<'_>, page: &Page<'_>, written: &str, is_hed
         return Verdict::Alive;
     }
     let is_unknowable = |path: &RepoPath| checker.tree.is_foreign(path) || checker.is_ignored(path);
-    if has_placeholder(checker, &ending) || candidates.iter().any(is_unknowable) || is_hedged() {
+    let meant = anchored.as_ref().map_or(candidates.as_slice(), std::slice::from_ref);
+    if meant.iter().any(is_unknowable) || has_placeholder(checker, &ending) || is_hedged() {
         return Verdict::NoClaim;
     }
     match anchored {
@@ -220,14 +221,15 @@ impl<'a> Mention<'a, '_> {
         {
             return false;
         }
-        let tree = self.checker.tree;
-        let holds_folders =
-            || self.checker.index.children(path::parent(target)).iter().any(|child| tree.folder(child).is_some());
+        let has_bare_siblings = || {
+            let siblings = self.checker.index.children(path::parent(target)).iter();
+            siblings.take(MAX_NAMESAKES).any(|sibling| !path::file_name(sibling).contains('.'))
+        };
         FOREIGN_NAMESPACES.split_whitespace().any(|namespace| namespace == first)
             || second.contains('@')
             || first == second
             || (first == "api" && second.starts_with('v'))
-            || (!second.contains('/') && !holds_folders())
+            || (!second.contains('/') && !has_bare_siblings())
     }
 
     /// Whether a source file's path that is not anchored is still likely to be about this project.

@@ -57,6 +57,8 @@ fn check_file(checker: &Checker<'_>, file: FileId) -> Verified {
     let path = checker.tree.path(file);
     match checker.tree.text(file) {
         Ok(text) if text.contains('\0') => unreadable(path, &Unreadable::at(1, "it is not UTF-8 text")),
+        // With CR alone the page would be one line, which one comment would silence.
+        Ok(text) if !text.contains('\n') => check_page(checker, &Page::read(path, &text.replace('\r', "\n"))),
         Ok(text) => check_page(checker, &Page::read(path, &text)),
         Err(cause) => unreadable(path, &cause),
     }

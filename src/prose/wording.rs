@@ -129,7 +129,7 @@ impl Wording {
         is_said(UNREAL)
             || after.has(ABSENT_AFTER)
             || before.has(EXAMPLE_BEFORE)
-            || near.has(UNREAL_JUST_BEFORE)
+            || (near.has(UNREAL_JUST_BEFORE) && !near.ends_with("by"))
             || after.starts_with(JUST_AFTER)
             || (is_gone && !before.ends_with(SUCCESSOR_BEFORE))
             || self.hedges_block(place)

@@ -1,6 +1,6 @@
 //! What the checks of all pages share, and the verdict that each gives.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -63,16 +63,28 @@ impl<'a> Checker<'a> {
         self.repository.get_or_init(|| Repository::find(self.tree, self.config)).as_ref()
     }
 
+    pub fn text(&self, page: FileId) -> Result<String, Unreadable> {
+        // With CR alone a page would be one line, which one comment would silence.
+        self.tree.with_text(page, |text| if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") })
+    }
+
     pub fn anchors(&self, file: FileId) -> Shared<Anchors> {
-        self.anchors.get(file, || self.tree.with_text(file, |text| Page::read(self.tree.path(file), text).anchors))
+        self.anchors.get(file, || Ok(Page::read(self.tree.path(file), &self.text(file)?).anchors))
+    }
+
+    /// Saves reading `page` again for the links that lead to it.
+    pub fn remember_anchors(&self, page: &Page<'_>) {
+        if let Some(file) = self.tree.file(page.path) {
+            self.anchors.values().insert(file, Ok(page.anchors.clone()));
+        }
     }
 
     pub fn definitions(&self, file: FileId) -> Shared<Vec<(Option<String>, String)>> {
-        self.definitions.get(file, || (self.read_definitions)(file))
+        self.definitions.get(file, || (self.read_definitions)(file).map(Arc::new))
     }
 
     pub fn line_count(&self, file: FileId) -> Shared<usize> {
-        self.line_counts.get(file, || self.tree.with_text(file, |text| text.lines().count()))
+        self.line_counts.get(file, || self.tree.with_text(file, |text| Arc::new(text.lines().count())))
     }
 
     /// Whether git would leave `path` out, be it a file or a folder.
@@ -103,13 +115,16 @@ impl<T> Memo<T> {
         Self(Mutex::default())
     }
 
-    fn get(&self, file: FileId, compute: impl FnOnce() -> Result<T, Unreadable>) -> Shared<T> {
-        let values = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = values().get(&file) {
+    fn get(&self, file: FileId, compute: impl FnOnce() -> Shared<T>) -> Shared<T> {
+        if let Some(known) = self.values().get(&file) {
             return known.clone();
         }
-        let value = compute().map(Arc::new);
-        values().insert(file, value.clone());
+        let value = compute();
+        self.values().insert(file, value.clone());
         value
+    }
+
+    fn values(&self) -> MutexGuard<'_, FxHashMap<FileId, Shared<T>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

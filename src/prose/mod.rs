@@ -55,10 +55,8 @@ pub fn check(tree: &Tree, config: &Config, log: &Log, definitions: Definitions<'
 
 fn check_file(checker: &Checker<'_>, file: FileId) -> Verified {
     let path = checker.tree.path(file);
-    match checker.tree.text(file) {
+    match checker.text(file) {
         Ok(text) if text.contains('\0') => unreadable(path, &Unreadable::at(1, "it is not UTF-8 text")),
-        // With CR alone the page would be one line, which one comment would silence.
-        Ok(text) if !text.contains('\n') => check_page(checker, &Page::read(path, &text.replace('\r', "\n"))),
         Ok(text) => check_page(checker, &Page::read(path, &text)),
         Err(cause) => unreadable(path, &cause),
     }
@@ -71,6 +69,7 @@ fn unreadable(path: &str, cause: &Unreadable) -> Verified {
 }
 
 fn check_page(checker: &Checker<'_>, page: &Page<'_>) -> Verified {
+    checker.remember_anchors(page);
     let mut verdicts = Vec::new();
     for reference in page.references.iter().filter(|reference| !page.is_silenced(reference.span.start)) {
         let span = reference.span.clone();

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
 
@@ -23,7 +24,7 @@ pub struct Page<'a> {
     pub path: &'a str,
     pub text: &'a str,
     pub references: Vec<Reference>,
-    pub anchors: Anchors,
+    pub anchors: Arc<Anchors>,
     pub wording: Wording,
     silenced: Vec<Range<usize>>,
 }
@@ -64,7 +65,14 @@ impl<'a> Page<'a> {
         }
         let Reader { references, mut anchors, wording, outline, .. } = reader;
         anchors.is_open |= INCLUDES.iter().any(|include| outline.has_outside_inline_code(text, include));
-        Self { path, text, references, anchors, wording, silenced: silence::silenced(text, &outline) }
+        Self {
+            path,
+            text,
+            references,
+            anchors: Arc::new(anchors),
+            wording,
+            silenced: silence::silenced(text, &outline),
+        }
     }
 
     pub fn folder(&self) -> &'a str {

@@ -2,7 +2,7 @@
 
 pub mod citation;
 mod date;
-mod destination;
+pub mod destination;
 mod document;
 mod fields;
 mod languages;

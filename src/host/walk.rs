@@ -18,6 +18,8 @@ use crate::model::tree::{Contents, Listing, MAX_FILE_BYTES, Tree, Unreadable};
 const SKIPPED_NAMES: [&str; 3] = [".git", "node_modules", "__pycache__"];
 /// Entries that mark their folder as an environment or a cache, such as Cargo's `target`.
 const SKIP_MARKERS: [&str; 3] = ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
+/// Marks a built site. Its scripts are not the project's source, even once they are committed.
+pub const SITE_MARKER: &str = ".archdoc-site";
 
 pub fn walk(root: &Root) -> Result<Tree> {
     let tracked = Tracked::around(root.directory())?;
@@ -42,6 +44,7 @@ struct Found {
     listing: Listing,
     ignores: FxHashMap<RepoPath, Arc<Ignores>>,
     linked_files: FxHashSet<RepoPath>,
+    sites: Vec<RepoPath>,
 }
 
 struct Disk {
@@ -63,6 +66,9 @@ impl<'a> Walk<'a> {
         if !folder.is_empty() {
             if has(".git") {
                 return found().listing.foreign.push(folder);
+            }
+            if has(SITE_MARKER) {
+                return found().sites.push(folder);
             }
             if SKIP_MARKERS.into_iter().any(has) {
                 return;
@@ -108,7 +114,8 @@ impl Found {
     fn add_tracked(&mut self, root: &Root, tracked: &Tracked) {
         self.listing.foreign.extend(tracked.submodules());
         let listed: FxHashSet<&str> = self.listing.files.iter().map(RepoPath::as_str).collect();
-        let unlisted = tracked.files().filter(|file| !listed.contains(file));
+        let is_built = |file: &str| self.sites.iter().any(|site| path::is_within(file, site));
+        let unlisted = tracked.files().filter(|file| !listed.contains(file) && !is_built(file));
         // On a file system that ignores case or accents, git's spelling may name a file that is already listed.
         let is_there = |file: &&str| {
             root.locate(file).is_ok_and(|real| real.is_file() && root.relative(&real).as_deref() == Some(file))

@@ -13,7 +13,7 @@ pub struct Diagram {
 
 pub struct Labelled {
     /// Letters, digits and underscores.
-    id: String,
+    pub id: String,
     pub label: String,
     /// Where a click leads.
     pub href: Option<String>,

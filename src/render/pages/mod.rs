@@ -70,7 +70,7 @@ pub fn opening(config: &Config, templates: &Templates, regions: &[RegionKind]) -
 }
 
 /// People's text as a sentence in a table cell.
-fn sentence(text: &str) -> String {
+pub fn sentence(text: &str) -> String {
     let text = markdown::escape_around_code(text);
     if text.ends_with(['.', '!', '?', '。', '…']) || text.is_empty() { text } else { text + "." }
 }

@@ -93,6 +93,7 @@ fn a_broken_header_is_an_error_and_a_broken_body_is_not() {
         ("package a\nimport \"os\"\n<<<<<<< HEAD\n", "merge-conflict"),
         ("package a\nimport (\n\"os\n)", "never closed"),
         ("package a\nimport (\n\"os\"", "expected an import path"),
+        (&importing(&["os", &"a/".repeat(100_000)]), "longer than"),
     ] {
         repo.write("a.go", text);
         repo.run(&["graph"]).exits(1).says("a.go:3").says(cause);

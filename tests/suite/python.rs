@@ -166,6 +166,8 @@ fn a_file_whose_imports_may_be_lost_is_an_error() {
         ("a.py", "import a\nx = '''\nimport b\n", "syntax error"),
         ("a.py", "import a\nfrom my-package import b\n", "syntax error"),
         ("a.py", "\n\0i\0m\0p\0o\0r\0t\0 \0a", "syntax error"),
+        ("a.py", &format!("from {}b import c", "b.".repeat(1000)), "longer than"),
+        ("a.py", &format!("#{}\nimport b", " ".repeat(16 << 20)), "16 MiB"),
         ("pyproject.toml", "\n[project", "TOML"),
     ] {
         Repo::new(&[("b.py", ""), (path, text)]).run(&["graph"]).exits(1).says(path).says(cause);

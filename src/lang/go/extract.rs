@@ -7,6 +7,9 @@ use crate::lang::go::tokens::{Kind, Token, Tokens};
 use crate::model::lines::Lines;
 use crate::model::tree::Unreadable;
 
+/// No real path is this long, and each of its prefixes is looked up.
+const MAX_PATH_BYTES: usize = 1024;
+
 pub struct Written<'a> {
     pub path: &'a str,
     pub line: u32,
@@ -49,6 +52,10 @@ pub fn imports(text: &str) -> Result<Option<Vec<Written<'_>>>, Unreadable> {
             token = tokens.next_code();
         }
         let path = import_path(token).ok_or_else(|| tokens.unexpected(token, "an import path"))?;
+        if path.len() > MAX_PATH_BYTES {
+            let reason = format!("an import path is longer than {MAX_PATH_BYTES} bytes");
+            return Err(Unreadable::at(lines.line_at(token.start), reason));
+        }
         let span = token.start as u32..token.range().end as u32;
         imports.push(Written { path, line: lines.line_at(token.start), span });
     }

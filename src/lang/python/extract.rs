@@ -10,7 +10,11 @@ use rustc_hash::FxHashSet;
 
 use crate::lang::python::parse;
 use crate::lang::python::shortcut::{self, Reach};
+use crate::model::lines;
 use crate::model::tree::Unreadable;
+
+/// No path is this long, and each name that is imported from an outside module repeats that module's.
+const MAX_MODULE_BYTES: usize = 1024;
 
 /// One module that a statement or call names.
 #[derive(Debug)]
@@ -55,8 +59,14 @@ fn in_whole<T>(
             let written = found.imported_by_call(call, is_package);
             found.imports.extend(written.map(|written| Written { type_only, ..written }));
         }
-        visit(&found.imports)
-    })
+        match found.imports.iter().find(|import| import.module.len() > MAX_MODULE_BYTES) {
+            Some(import) => {
+                let line = lines::line_at(text, import.span.start as usize);
+                Err(Unreadable::at(line, format!("a module's name is longer than {MAX_MODULE_BYTES} bytes")))
+            }
+            None => Ok(visit(&found.imports)),
+        }
+    })?
 }
 
 #[derive(Default)]

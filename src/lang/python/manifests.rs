@@ -21,6 +21,8 @@ pub struct Manifest {
     pub renamed: Vec<(String, String)>,
 }
 
+pub type Reader = fn(&str) -> Result<Manifest, Unreadable>;
+
 const DEPENDENCY_LISTS: &[&str] =
     &["project/dependencies", "project/optional-dependencies/*", "dependency-groups/*", "tool/uv/dev-dependencies"];
 /// Tables with a key for each dependency. The last two are a Pipfile's.
@@ -45,7 +47,7 @@ const ROOTS: &[&str] = &[
 ];
 
 /// The reader for the file at `location`, if it is a manifest or a list of requirements.
-pub fn reader(location: &str) -> Option<fn(&str) -> Result<Manifest, Unreadable>> {
+pub fn reader(location: &str) -> Option<Reader> {
     let is_list = || {
         path::file_name(location).contains("requirements") || path::file_name(path::parent(location)) == "requirements"
     };

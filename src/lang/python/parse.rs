@@ -10,9 +10,14 @@ use crate::model::tree::Unreadable;
 
 /// The parser grows its own stack. This is for visiting and dropping the tree.
 const STACK_PER_LEVEL: usize = 2 << 10;
+/// The tree of dense code takes 80 times its size.
+const MAX_BYTES: usize = 16 << 20;
 
 /// Lends the tree of `text`. Any syntax error is a failure, since recovery can swallow statements.
 pub fn with_module<T>(text: &str, visit: impl FnOnce(&Parsed<ModModule>) -> T) -> Result<T, Unreadable> {
+    if text.len() > MAX_BYTES {
+        return Err(Unreadable::at(1, format!("more than {} MiB of it would have to be parsed", MAX_BYTES >> 20)));
+    }
     guard::with_stack_for(text, STACK_PER_LEVEL, depth, || match parse_module(text) {
         Ok(parsed) => Ok(visit(&parsed)),
         Err(error) => Err(match conflict_marker(text) {

@@ -48,7 +48,7 @@ pub struct Templates {
 impl Templates {
     /// A name that is close to a built-in one is refused: the template would be passed over in silence.
     pub fn add_own(&mut self, name: &str, file: RepoPath, text: &str) -> Result<()> {
-        let nearest = words::nearest(name, BUILT_IN.iter().map(|(name, _)| *name));
+        let nearest = words::nearest(name, Self::built_in_names());
         if let Some(meant) = nearest.filter(|meant| *meant != name && !name.starts_with("adr/")) {
             bail!("{file} replaces no built-in template; did you mean `{meant}`?");
         }
@@ -58,6 +58,10 @@ impl Templates {
 
     pub fn has_own(&self, name: &str) -> bool {
         self.own.contains_key(name)
+    }
+
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.iter().map(|(name, _)| *name)
     }
 
     pub fn own_names(&self) -> impl Iterator<Item = &str> {

@@ -4,6 +4,7 @@ pub mod clock;
 pub mod console;
 pub mod editor;
 mod ignores;
+pub mod remote;
 pub mod root;
 mod tracked;
 pub mod walk;

@@ -53,7 +53,7 @@ impl Tracked {
 }
 
 /// In a linked work tree or a submodule, `.git` is a file that names the real folder.
-fn git_directory(top: &Path) -> PathBuf {
+pub(super) fn git_directory(top: &Path) -> PathBuf {
     let pointer = std::fs::read_to_string(top.join(".git")).unwrap_or_default();
     top.join(pointer.strip_prefix("gitdir:").map_or(".git", str::trim))
 }

@@ -78,6 +78,10 @@ impl Tree {
         Self::new(Listing { files: files.keys().cloned().collect(), ..Listing::default() }, Box::new(files))
     }
 
+    pub fn into_parts(self) -> (Listing, Box<dyn Contents>) {
+        (self.listing, self.contents)
+    }
+
     /// Every path, at the index of its `FileId`.
     pub fn paths(&self) -> &[RepoPath] {
         &self.listing.files

@@ -44,8 +44,7 @@ impl Repository {
             return Some(Self::at(address, true));
         }
         let is_top = [".github", ".gitlab-ci.yml", ".gitmodules", ".forgejo"].iter().any(|entry| tree.exists(entry));
-        let address = STATEMENTS.iter().find_map(|(manifest, pointers)| stated(tree, manifest, pointers));
-        Some(Self::at(&address.or_else(|| go_module(tree))?, is_top))
+        Some(Self::at(&stated_address(tree)?, is_top))
     }
 
     /// The path from the project root that `url` leads to. `url` has no query or fragment.
@@ -80,6 +79,11 @@ impl Repository {
             is_certain,
         }
     }
+}
+
+/// The repository's address as a manifest spells it.
+pub fn stated_address(tree: &Tree) -> Option<String> {
+    STATEMENTS.iter().find_map(|(manifest, pointers)| stated(tree, manifest, pointers)).or_else(|| go_module(tree))
 }
 
 fn stated(tree: &Tree, manifest: &str, pointers: &[&str]) -> Option<String> {

@@ -10,6 +10,7 @@ pub mod host;
 pub mod lang;
 pub mod model;
 pub mod overview;
+pub mod proposal;
 pub mod prose;
 pub mod render;
 pub mod rules;

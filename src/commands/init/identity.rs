@@ -1,0 +1,109 @@
+//! The project's name and web address.
+
+use serde_json::Value;
+
+use crate::commands::Project;
+use crate::host::remote;
+use crate::model::markdown;
+use crate::model::tree::Tree;
+use crate::prose;
+
+/// Where manifests state a name, as JSON pointers.
+const NAMES: [(&str, &str); 4] = [
+    ("Cargo.toml", "/package/name"),
+    ("pyproject.toml", "/project/name"),
+    ("pyproject.toml", "/tool/poetry/name"),
+    ("package.json", "/name"),
+];
+/// An address without a scheme may be a Go module's alias, unless it starts with one of these.
+const FORGES: [&str; 4] = ["github.com/", "gitlab.com/", "codeberg.org/", "bitbucket.org/"];
+const INTO_FOLDER: &str = "/tree/HEAD/";
+
+pub struct Identity {
+    pub title: String,
+    pub repository: Option<String>,
+}
+
+impl Identity {
+    pub fn of(project: &Project) -> Self {
+        let prefix = project.root.prefix_in_repository();
+        // A repository that has nothing to do with the project, such as one of dotfiles, may lie around it.
+        let is_ours =
+            prefix.is_empty() || project.root.find().is_ok_and(|top| top.directory() != project.root.directory());
+        let cloned = remote::address(&project.root).filter(|_| is_ours).and_then(|address| web_address(&address));
+        let cloned = cloned.map(|address| match prefix.is_empty() {
+            true => address,
+            false => format!("{address}{INTO_FOLDER}{}", markdown::encode_path(&prefix)),
+        });
+        let repository = cloned.or_else(|| web_address(&prose::stated_address(&project.tree)?));
+        let of_repository = || Some(repository.as_ref()?.rsplit('/').next()?.to_owned());
+        let of_folder = || Some(project.root.directory().file_name()?.to_string_lossy().into_owned());
+        let title = stated_name(&project.tree).or_else(of_repository).or_else(of_folder).unwrap_or_default();
+        Self { title: markdown::one_line(&title), repository }
+    }
+}
+
+fn stated_name(tree: &Tree) -> Option<String> {
+    NAMES.into_iter().find_map(|(manifest, pointer)| {
+        let text = tree.text(tree.file(manifest)?).ok()?;
+        let value: Value =
+            if manifest.ends_with(".json") { serde_json::from_str(&text).ok()? } else { toml::from_str(&text).ok()? };
+        // The private manifest at the top of a monorepo has a name such as `root`.
+        let name = value.pointer(pointer)?.as_str().filter(|name| !name.trim().is_empty())?;
+        (value["private"] != true).then(|| name.to_owned())
+    })
+}
+
+/// The page of a repository that git reaches at `written`, without credentials. `None` for a folder or an ssh alias.
+fn web_address(written: &str) -> Option<String> {
+    let written = written.trim().trim_start_matches("git+");
+    let (scheme, authority, path) = match written.split_once("://") {
+        Some((scheme, rest)) => {
+            // A password may hold any character, so all before the last `@` goes.
+            let (authority, path) = rest.rsplit('@').next()?.split_once('/')?;
+            (scheme, authority, path)
+        }
+        None if FORGES.iter().any(|forge| written.starts_with(forge)) => {
+            written.split_once('/').map(|(host, path)| ("https", host, path))?
+        }
+        None => written.rsplit('@').next()?.split_once(':').map(|(host, path)| ("ssh", host, path))?,
+    };
+    let (scheme, host) = match scheme {
+        "http" | "https" => (scheme, authority),
+        "ssh" | "git" => ("https", authority.split(':').next()?.trim_start_matches("ssh.")),
+        _ => return None,
+    };
+    let path = path.split(['?', '#']).next()?.trim_end_matches(INTO_FOLDER).trim_matches('/').trim_end_matches(".git");
+    let path = match (host, path.strip_prefix("v3/").and_then(|rest| rest.rsplit_once('/'))) {
+        ("dev.azure.com", Some((team, name))) => format!("{team}/_git/{name}"),
+        _ => path.to_owned(),
+    };
+    let is_host = host.contains('.') && host.chars().all(|it| it.is_alphanumeric() || ".-:".contains(it));
+    (is_host && !path.is_empty()).then(|| format!("{scheme}://{host}/{path}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_remote_becomes_a_page_without_credentials() {
+        let shop = Some("https://example.org/acme/shop");
+        for (written, address) in [
+            ("git@example.org:acme/shop.git", shop),
+            ("git+ssh://git@example.org:2222/acme/shop.git/", shop),
+            ("https://user:p/a@ss@example.org/acme/shop.git?token=1", shop),
+            ("git://example.org/acme/shop", shop),
+            ("http://example.org:3000/shop", Some("http://example.org:3000/shop")),
+            ("github.com/acme/shop/tree/HEAD/", Some("https://github.com/acme/shop")),
+            ("git@ssh.dev.azure.com:v3/acme/web/shop", Some("https://dev.azure.com/acme/web/_git/shop")),
+            ("example.org/shop/tree/HEAD/", None),
+            ("work:acme/shop.git", None),
+            ("../shop.git", None),
+            ("file:///srv/shop.git", None),
+            ("C:\\shop.git", None),
+        ] {
+            assert_eq!(web_address(written).as_deref(), address, "{written}");
+        }
+    }
+}

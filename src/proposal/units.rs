@@ -1,0 +1,160 @@
+//! Cuts the product into units: the workspace members, folders or files that a ring takes whole.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use crate::model::language::Language;
+use crate::proposal::outline::{EntryId, Files, Kind, Outline, ROOT};
+use crate::proposal::vocabulary::{self, Layer};
+
+/// Ordering is quadratic in the units. Past this many, the least imported of a folder's entries stay together.
+const MOST_UNITS: usize = 400;
+
+pub struct Unit<'a> {
+    /// Its own entry. For what is left of a crowded folder, that folder.
+    pub entry: EntryId,
+    /// Without a prefix that most of its siblings have, such as the project's name.
+    pub name: &'a str,
+    pub layer: Option<Layer>,
+    /// Without those of the fringe.
+    pub files: Files,
+    /// The units that it imports, each with the number of imports.
+    pub imports: Vec<(usize, usize)>,
+}
+
+/// `is_fringe` holds for each entry in or below a piece of the fringe.
+pub fn cut<'a>(outline: &Outline<'a>, is_fringe: &[bool]) -> Vec<Unit<'a>> {
+    let mut cutter = Cutter::new(outline, is_fringe);
+    cutter.open(ROOT);
+    while let Some(position) = cutter.next_to_open() {
+        let folder = cutter.whole.remove(position);
+        cutter.open(folder);
+    }
+    let mut entries = [cutter.whole, cutter.crowded].concat();
+    entries.sort_by_key(|&id| (outline.entries[id].path, id));
+
+    let index: BTreeMap<EntryId, usize> = entries.iter().copied().zip(0..).collect();
+    let around = outline.nearest(|id| index.contains_key(&id));
+    let unit_of = |leaf: EntryId| around[leaf].filter(|_| !is_fringe[leaf]).map(|id| index[&id]);
+    let mut imports = vec![BTreeMap::new(); entries.len()];
+    for (from, to) in outline.imports.iter().filter_map(|&(from, to)| unit_of(from).zip(unit_of(to))) {
+        if from != to {
+            *imports[from].entry(to).or_default() += 1;
+        }
+    }
+    let unit = |(&entry, imports): (&EntryId, BTreeMap<usize, usize>)| {
+        let name = own_name(outline, entry);
+        // The members of `apps` and the programs of `cmd` are what their folder says.
+        let above = || Layer::of(outline.entries[outline.entries[entry].parent].name());
+        let layer = Layer::of(name).or_else(above);
+        Unit { entry, name, layer, files: cutter.files[entry], imports: imports.into_iter().collect() }
+    };
+    entries.iter().zip(imports).map(unit).collect()
+}
+
+impl Unit<'_> {
+    /// How much it counts. A package of a hundred files matters more than one of a single file, but not a hundredfold.
+    pub fn weight(&self) -> f64 {
+        (self.files.total() as f64).sqrt().max(0.2)
+    }
+}
+
+struct Cutter<'a> {
+    outline: &'a Outline<'a>,
+    is_fringe: &'a [bool],
+    /// For each entry, the product's files in and below it, and how often they are imported.
+    files: Vec<Files>,
+    imported: Vec<usize>,
+    whole: Vec<EntryId>,
+    crowded: Vec<EntryId>,
+}
+
+impl<'a> Cutter<'a> {
+    fn new(outline: &'a Outline<'a>, is_fringe: &'a [bool]) -> Self {
+        let mut files = vec![Files::default(); outline.entries.len()];
+        let mut imported = vec![0; outline.entries.len()];
+        outline.imports.iter().filter(|(from, _)| !is_fringe[*from]).for_each(|(_, to)| imported[*to] += 1);
+        for (id, entry) in outline.entries.iter().enumerate().skip(1).rev().filter(|(id, _)| !is_fringe[*id]) {
+            let own = if entry.kind == Kind::Folder { files[id] } else { entry.files };
+            files[id] = own;
+            files[entry.parent].add(own);
+            imported[entry.parent] += imported[id];
+        }
+        Self { outline, is_fringe, files, imported, whole: Vec::new(), crowded: Vec::new() }
+    }
+
+    fn open(&mut self, folder: EntryId) {
+        let mut children: Vec<EntryId> = self.children(folder).collect();
+        let room = MOST_UNITS.saturating_sub(self.whole.len() + self.crowded.len());
+        if children.len() > room {
+            children.sort_by_key(|&child| Reverse(self.imported[child]));
+            children.truncate(room / 4);
+            self.crowded.push(folder);
+        }
+        self.whole.extend(children);
+    }
+
+    /// Data and stylesheets need no ring. They are units only where a folder's path could put them in the wrong one.
+    fn children(&self, folder: EntryId) -> impl Iterator<Item = EntryId> {
+        let matters = move |id: EntryId| self.files[id].total() > 0 || (folder != ROOT && self.imported[id] > 0);
+        self.outline.entries[folder].children.iter().copied().filter(move |&id| !self.is_fringe[id] && matters(id))
+    }
+
+    fn next_to_open(&self) -> Option<usize> {
+        let position = |wanted: fn(&Self, EntryId, Language) -> bool| {
+            self.whole.iter().position(|&id| {
+                self.outline.entries[id].kind == Kind::Folder
+                    && self.files[id].language().is_some_and(|language| wanted(self, id, language))
+            })
+        };
+        position(Self::only_groups).or_else(|| position(Self::dominates))
+    }
+
+    /// Whether the folder is no part of the design itself, but a place where parts are kept.
+    fn only_groups(&self, folder: EntryId, language: Language) -> bool {
+        let entry = &self.outline.entries[folder];
+        let is_plain = ["src", "internal", "pkg"].contains(&entry.name()) && !entry.is_member;
+        let is_workspace = entry.holds_members && !entry.is_member && Layer::of(entry.name()).is_none();
+        // Feature folders that each have the same layers.
+        let is_sliced = || self.children(folder).filter(|&child| self.has_layers(child)).count() >= 2;
+        (is_plain && self.share(folder, language) > 0.1) || is_workspace || self.has_layers(folder) || is_sliced()
+    }
+
+    fn has_layers(&self, folder: EntryId) -> bool {
+        let layers = self.children(folder).filter_map(|child| Layer::of(self.outline.entries[child].name()));
+        layers.filter(|&layer| layer != Layer::Entry).count() >= 2
+    }
+
+    /// Whether the folder holds so much of its language that rings around it would say little.
+    fn dominates(&self, folder: EntryId, language: Language) -> bool {
+        let name = self.outline.entries[folder].name();
+        let is_peer = |&&id: &&EntryId| self.outline.entries[id].kind != Kind::File && self.share(id, language) > 0.02;
+        let peers = self.whole.iter().filter(is_peer).count();
+        let is_named =
+            Layer::of(name).is_some() || vocabulary::suggested_place(name, None).is_some_and(|(at, _)| at > 0.0);
+        let is_major = self.files[ROOT].of(language) * 7 >= self.files[ROOT].total();
+        let most = match peers {
+            _ if is_named && self.whole.len() > 1 => return false,
+            0..=3 => 0.5,
+            _ => 0.75,
+        };
+        is_major && self.share(folder, language) > most
+    }
+
+    fn share(&self, id: EntryId, language: Language) -> f64 {
+        self.files[id].of(language) as f64 / self.files[ROOT].of(language) as f64
+    }
+}
+
+fn own_name<'a>(outline: &Outline<'a>, id: EntryId) -> &'a str {
+    let entry = &outline.entries[id];
+    let name = entry.name();
+    let Some((prefix, rest)) =
+        name.split_once(['-', '_']).filter(|(prefix, rest)| !prefix.is_empty() && !rest.is_empty())
+    else {
+        return name;
+    };
+    let siblings = &outline.entries[entry.parent].children;
+    let alike = siblings.iter().filter(|&&id| vocabulary::words(outline.entries[id].name()).next() == Some(prefix));
+    if siblings.len() > 1 && alike.count() * 2 > siblings.len() { rest } else { name }
+}

@@ -1,0 +1,116 @@
+//! What the names of folders and files usually mean.
+
+/// A layer that a name announces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layer {
+    Domain,
+    Ports,
+    Application,
+    Adapters,
+    Infrastructure,
+    Presentation,
+    Entry,
+}
+
+/// Code around the product.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fringe {
+    Examples,
+    Benchmarks,
+    Documentation,
+    Scripts,
+    Configuration,
+    Tests,
+}
+
+const LAYERS: [(Layer, &str); 7] = [
+    (Layer::Domain, "domain entities"),
+    (Layer::Ports, "ports"),
+    (Layer::Application, "application usecase usecases use-cases use-case interactors"),
+    (Layer::Adapters, "adapters adapter interface-adapters"),
+    (Layer::Infrastructure, "infrastructure infra"),
+    (Layer::Presentation, "presentation delivery"),
+    (Layer::Entry, "cmd cli bin main apps entrypoints"),
+];
+
+/// Names that only hint at a place, from -1 for the innermost to 1 for the outermost.
+const HINTS: [(f64, &str); 5] = [
+    (-1.0, "util utils utilities helpers common shared types typing constants errors error exceptions compat"),
+    (-0.6, "core kernel base model models entity schema schemas"),
+    (0.0, "service services"),
+    (0.4, "components plugins integrations contrib features"),
+    (0.7, "handlers controllers routes routers views pages commands"),
+];
+
+const FRINGES: [(Fringe, &str); 5] = [
+    (Fringe::Examples, "example examples sample samples demo demos playground playgrounds sandbox showcase templates"),
+    (Fringe::Benchmarks, "bench benches benchmark benchmarks perf fuzz fuzzers profiling"),
+    (Fringe::Documentation, "doc docs documentation docs-src dev-docs website www book storybook"),
+    (Fringe::Scripts, "script scripts tools tooling xtask hack hacking ci build dev devtools packaging misc"),
+    (
+        Fringe::Tests,
+        "test tests testing e2e cypress playwright fixtures testdata mocks acceptance testutil testutils testsuite",
+    ),
+];
+
+/// Files that a build tool reads, by what stands before the first dot.
+const BUILD_FILES: &str =
+    "setup noxfile fabfile tasks conftest gulpfile gruntfile dangerfile build hatch-build pdm-build";
+/// Folders that say nothing about what they hold.
+const CONTAINERS: &str = "src source sources lib libs internal pkg crates packages modules";
+
+impl Layer {
+    pub fn of(name: &str) -> Option<Self> {
+        look_up(&LAYERS, name)
+    }
+
+    fn place(self) -> f64 {
+        [-0.8, -0.4, 0.0, 0.4, 0.55, 0.7, 1.0][self as usize]
+    }
+}
+
+impl Fringe {
+    pub fn of_folder(name: &str) -> Option<Self> {
+        // `integration-tests` and `api_examples` are what their last word says.
+        let by_last_word = || {
+            let word = words(name).last().filter(|word| is_among("tests e2e fixtures examples benchmarks", word))?;
+            look_up(&FRINGES, word)
+        };
+        look_up(&FRINGES, name).or_else(by_last_word)
+    }
+
+    pub fn of_file(name: &str) -> Option<Self> {
+        let mut parts = name.split('.');
+        let first = parts.next().unwrap_or_default();
+        let is_configuration = first.is_empty()
+            || is_among(BUILD_FILES, first)
+            || parts.any(|part| is_among("config conf setup workspace preset", part));
+        is_configuration.then_some(Self::Configuration)
+    }
+
+    pub fn phrase(self) -> &'static str {
+        ["examples", "benchmarks", "documentation", "scripts", "build configuration", "test support"][self as usize]
+    }
+}
+
+/// Where the name suggests that code lies, from -1 for the innermost to 1, and how far to trust that, up to 1.
+pub fn suggested_place(name: &str, layer: Option<Layer>) -> Option<(f64, f64)> {
+    layer.map(|layer| (layer.place(), 0.6)).or_else(|| Some((look_up(&HINTS, name)?, 0.3)))
+}
+
+pub fn is_container(name: &str) -> bool {
+    is_among(CONTAINERS, name)
+}
+
+pub fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(['-', '_', '.', ' ']).filter(|word| !word.is_empty())
+}
+
+fn look_up<T: Copy>(table: &[(T, &str)], name: &str) -> Option<T> {
+    table.iter().find(|(_, names)| is_among(names, name)).map(|(meaning, _)| *meaning)
+}
+
+fn is_among(names: &str, name: &str) -> bool {
+    let name = name.trim_matches('_').replace('_', "-");
+    names.split(' ').any(|known| known.eq_ignore_ascii_case(&name))
+}

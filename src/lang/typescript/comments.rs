@@ -133,3 +133,19 @@ pub fn by_lexer(script: Script<'_>) -> (Vec<Range<usize>>, bool) {
 pub fn by_full_parse(script: Script<'_>) -> Result<Vec<Range<usize>>, Failure> {
     script.parse(|program| program.comments.iter().map(|comment| extract::range(comment.span, script.offset)).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts<'a>(path: &str, text: &'a str) -> Vec<&'a str> {
+        all(path, text).unwrap().into_iter().map(|comment| &text[comment]).collect()
+    }
+
+    #[test]
+    fn comments_are_found_in_code_and_markup_only() {
+        assert_eq!(texts("a.ts", "'//' + /[/*]/ // a\r\n`/* ${/* b */ 1}`"), ["// a", "/* b */"]);
+        assert_eq!(texts("a.tsx", "<a>http://no {/* a */}</a>"), ["/* a */"]);
+        assert_eq!(texts("A.vue", "<script>// a\n</script><template><!-- b --></template>"), ["// a", "<!-- b -->"]);
+    }
+}

@@ -50,7 +50,8 @@ impl<'a> Parts<'a> {
                         parts.calls.push(start..end);
                     }
                 }
-                b'<' if braces > 0 && !shortcut::starts_line(bytes, start) => {}
+                // A brace in a string may have upset the count, and that must not hide the script.
+                b'<' if braces > 0 && !(parts.scripts.is_empty() && shortcut::starts_line(bytes, start)) => {}
                 b'<' if text[at..].starts_with("!--") => {
                     at += text[at..].find("-->").ok_or_else(|| unclosed("comment"))? + "-->".len();
                     parts.comments.push(start..at);

@@ -50,6 +50,12 @@ pub fn package_docs(tree: &Tree, package: &str, files: &[FileId]) -> Vec<String>
 
 /// The comment that describes the file, rather than its licence or its first declaration.
 fn header(text: &str) -> Option<String> {
+    let code = text[comments::leading(text).last().map_or(0, |comment| comment.end)..].trim_start();
+    let is_directive = code.starts_with("'use ") || code.starts_with("\"use ");
+    leading_header(text).or_else(|| leading_header(code.split_once('\n').filter(|_| is_directive)?.1))
+}
+
+fn leading_header(text: &str) -> Option<String> {
     let mut best = None;
     for block in blocks(text) {
         let lines: Vec<&str> = text[block.clone()].lines().map(without_markers).collect();
@@ -60,7 +66,7 @@ fn header(text: &str) -> Option<String> {
         if lines.iter().any(|line| FILE_TAGS.contains(&first_word(line))) {
             return Some(description);
         }
-        if best.is_none() && !documents_next(&text[block.start..block.end], &text[block.end..]) {
+        if best.is_none() && !documents_next(&text[block.clone()], &text[block.end..]) {
             best = Some(description);
         }
     }
@@ -88,16 +94,20 @@ fn without_markers(line: &str) -> &str {
 }
 
 fn description(lines: &[&str]) -> String {
-    let mut is_description = true;
+    let (mut is_description, mut is_after_licence) = (true, false);
     let mut kept = Vec::new();
     for &line in lines {
         let tag = first_word(line);
         if tag.starts_with('@') && !tag.contains('/') {
             let rest = line[tag.len()..].trim_start();
+            if TEXT_TAGS.contains(&tag) && std::mem::take(&mut is_after_licence) {
+                kept.clear();
+            }
             // `@file cart.ts` only repeats the name.
             kept.extend((TEXT_TAGS.contains(&tag) && rest.contains(' ')).then_some(rest));
             is_description = TEXT_TAGS.contains(&tag) || tag == "@module" || tag.starts_with("@ts-");
         } else if is_description && !DIRECTIVES.iter().any(|directive| line.starts_with(directive)) {
+            is_after_licence |= is_legal(line);
             kept.push(if line.contains(char::is_alphanumeric) { line } else { "" });
         }
     }
@@ -131,7 +141,9 @@ fn documents_next(comment: &str, after: &str) -> bool {
     let is_re_export =
         ["export *", "export {", "export type {", "export type *"].iter().any(|start| line.starts_with(start));
     let is_import = first_word(line) == "import" || line.contains("require(") || line.starts_with(['"', '\'']);
-    if next.is_empty() || next.starts_with("/*") {
+    if ["@param", "@return", "@typedef", "@type "].iter().any(|tag| comment.contains(tag)) {
+        true
+    } else if next.is_empty() || next.starts_with("/*") {
         false
     } else if is_re_export {
         // `// Components` heads a group of exports. A sentence describes the file.
@@ -147,4 +159,41 @@ fn starts_with_blank_line(text: &str) -> bool {
 
 fn first_word(line: &str) -> &str {
     line.split_whitespace().next().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_header_is_the_comment_about_the_file() {
+        for text in [
+            "/** Prices a {@link Cart}. */\nimport a from './a';",
+            "#!/usr/bin/env node\n// Copyright A\n\n// eslint-disable\n// Prices a Cart.\nexport * from './a';",
+            "/**\r\n * Prices a Cart.\r\n * @module cart\r\n */\r\nexport class A {}",
+            "/**\n * Copyright A\n * @fileoverview Prices a Cart.\n * @author B\n */\nconst a = 1;",
+            "'use strict';\n\n/** Prices a Cart. */\n\nconst a = 1;",
+            "/** Prices a Cart. */\n/** A line. */\nexport class Line {}",
+        ] {
+            assert_eq!(header(text).as_deref(), Some("Prices a Cart."), "{text}");
+        }
+        for text in [
+            "/** A line. */\nexport class Line {}",
+            "/** Adds.\n * @param a */\n\nfunction add(a) {}",
+            "// Components\nexport * from './a';",
+            "/*! Copyright A */\n\nimport './a';",
+            "// @ts-check\n/// <reference types='node' />\n\nimport './a';",
+        ] {
+            assert_eq!(header(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_package_may_keep_its_index_in_src() {
+        let tree = Tree::from_files([
+            ("cart/package.json", r#"{"description": "The cart."}"#),
+            ("cart/src/index.ts", "/** Prices a cart.\n * @packageDocumentation */"),
+        ]);
+        assert_eq!(package_docs(&tree, "cart", &[]), ["Prices a cart.", "The cart."]);
+    }
 }

@@ -8,7 +8,7 @@ use crate::model::language::Language;
 use crate::model::path::{self, RepoPath};
 use crate::model::tree::{FileId, Tree};
 
-const SOURCE_FOLDERS: [&str; 5] = ["src", "source", "lib", "src/lib", ""];
+const SOURCE_FOLDERS: [&str; 7] = ["src", "source", "lib", "src/lib", "", "addon", "app"];
 
 pub struct EntryPoints<'p> {
     pub tree: &'p Tree,
@@ -24,8 +24,8 @@ impl EntryPoints<'_> {
     }
 
     /// What a path to the package's folder means. `exports` has no say in that.
-    pub fn resolve_folder(&self) -> Vec<Target> {
-        self.resolve_with(Vec::new(), "")
+    pub fn resolve_folder(&self) -> Option<Vec<Target>> {
+        Some(self.resolve_with(Vec::new(), "")).filter(|targets| matches!(targets[..], [Target::File(_)]))
     }
 
     fn resolve_with(&self, mut written: Vec<String>, subpath: &str) -> Vec<Target> {
@@ -85,26 +85,16 @@ impl EntryPoints<'_> {
     /// For a bundler, whose config is not read: `dist/esm/a/b.js` comes from `src/a/b.ts` or the like.
     fn by_layout(&self, output: &str) -> Option<FileId> {
         let within = path::below(output, self.package.folder)?;
-        if SOURCE_FOLDERS[..2].contains(&within.split('/').next()?) {
-            return None;
-        }
-        // Only folders that say how it was built may be left out. `dist/a/index.js` is not `src/index.ts`.
-        let after_first = within.split_once('/').filter(|(first, _)| !self.has_sources(first)).map(|(_, rest)| rest);
-        let shorter = std::iter::successors(after_first, |rest| {
-            rest.split_once('/').filter(|(folder, _)| is_format_folder(folder)).map(|(_, rest)| rest)
+        // Only folders that say how it was built may be left out: `dist/a/index.js` is not `src/index.ts`.
+        let mut shorter = std::iter::successors(Some(within), |rest| {
+            rest.split_once('/').filter(|(folder, _)| is_output_folder(folder)).map(|(_, rest)| rest)
         });
-        let mut candidates = [within].into_iter().chain(shorter);
-        candidates.find_map(|rest| self.in_source_folders(rest))
-    }
-
-    fn has_sources(&self, folder: &str) -> bool {
-        self.tree.folder(&path::child(self.package.folder, &path::child("src", folder))).is_some()
-            && !is_format_folder(folder)
+        shorter.find_map(|rest| self.in_source_folders(rest)).filter(|_| !within.starts_with("src/"))
     }
 
     /// For a bundle, whose name says nothing of its source.
     fn by_convention(&self, subpath: &str, written: &[String]) -> Option<FileId> {
-        let bundles = || written.iter().map(|target| path::stem(target));
+        let bundles = || written.iter().filter(|target| *target != subpath).map(|target| path::stem(target));
         if !subpath.is_empty() {
             let mut names = bundles().filter(|name| *name != "index");
             return self.in_source_folders(subpath).or_else(|| names.find_map(|name| self.in_any_case(name)));
@@ -135,32 +125,13 @@ impl EntryPoints<'_> {
     }
 }
 
-fn is_format_folder(name: &str) -> bool {
-    let formats = [
-        "dist",
-        "build",
-        "lib",
-        "out",
-        "src",
-        "cjs",
-        "mjs",
-        "commonjs",
-        "umd",
-        "types",
-        "typings",
-        "dts",
-        "module",
-        "modern",
-        "legacy",
-        "node",
-        "browser",
-        "import",
-        "require",
-        "dev",
-        "prod",
-        "development",
+/// `dist`, `esm2022`, `dist-types`, `.output` and the like.
+fn is_output_folder(name: &str) -> bool {
+    #[rustfmt::skip]
+    const NAMES: [&str; 28] = [
+        "", "dist", "build", "lib", "out", "output", "src", "es", "esm", "fesm", "esnext", "cjs", "mjs", "commonjs", "umd",
+        "types", "typings", "dts", "module", "modern", "legacy", "node", "browser", "js", "dev", "prod", "development",
         "production",
     ];
-    formats.contains(&name)
-        || ["es", "esm", "fesm", "esnext"].contains(&name.trim_end_matches(|c: char| c.is_ascii_digit()))
+    NAMES.contains(&name.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default())
 }

@@ -216,10 +216,11 @@ fn read_yaml(tree: &Tree, file: FileId) -> Result<Value, Unreadable> {
 }
 
 /// False only where a plain range asks for another major version, which then comes from the registry.
+/// A version such as `0.0.0-development` is a placeholder.
 fn may_satisfy(version: Option<&str>, range: &str) -> bool {
     let major = |text: &str| text.split('.').next()?.parse::<u64>().ok();
     match (
-        version.filter(|version| !version.starts_with("0.0.0")).and_then(major),
+        version.filter(|version| !version.starts_with("0.0.0-")).and_then(major),
         major(range.trim_start_matches(['^', '~', '='])),
     ) {
         (Some(have), Some(wanted)) => have == wanted || range.contains(' '),

@@ -11,10 +11,11 @@ use super::entry_points::EntryPoints;
 use super::extract::{Form, Written};
 use super::outside::{self, FRAMEWORKS};
 use super::packages::{Named, Package, Packages};
-use super::tsconfig::{self, Tsconfig, Tsconfigs};
+use super::tsconfig::{Tsconfig, Tsconfigs};
 use super::{probe, subpaths};
 use crate::lang::Sources;
 use crate::model::import::Target;
+use crate::model::language::Language;
 use crate::model::path::{self, RepoPath};
 use crate::model::tree::{FileId, Tree};
 
@@ -59,16 +60,12 @@ impl<'a> Resolver<'a> {
     /// Also reports the broken manifests on which the file's imports depend.
     pub fn importer(&self, file: FileId) -> Importer<'_> {
         let path = self.sources.tree.path(file);
-        let projects = self.tsconfigs.around(&self.packages, path);
-        for (file, problem) in projects.iter().flat_map(|project| &project.problems) {
-            self.sources.report(*file, problem.clone());
-        }
         let mut has_platforms = false;
         for package in self.packages.above(path) {
             package.problem.iter().for_each(|problem| self.sources.report(package.file, problem.clone()));
             has_platforms |= package.dependency("react-native").is_some();
         }
-        let tsconfig = tsconfig::governing(&projects, path);
+        let tsconfig = self.tsconfigs.governing(&self.packages, path);
         Importer { resolver: self, tree: self.sources.tree, path, tsconfig, has_platforms }
     }
 
@@ -136,15 +133,11 @@ impl Importer<'_> {
             return self.relative(specifier);
         }
         let mut missed = None;
-        for lookup in [Self::by_config_alias, Self::by_paths] {
+        for lookup in [Self::by_config_alias, Self::by_paths, Self::by_base_url] {
             match lookup(self, specifier) {
                 Lookup::Found(targets) => return Some(targets),
                 Lookup::Missed(path) => missed = missed.or(path),
             }
-        }
-        let base_url = self.tsconfig.and_then(|tsconfig| tsconfig.base_url.as_deref());
-        if let Lookup::Found(targets) = self.first_of(base_url.and_then(|base| path::join(base, specifier))) {
-            return Some(targets);
         }
         if let Some(target) = outside::with_scheme(specifier).or_else(|| outside::standard(specifier)) {
             return Some(vec![target]);
@@ -161,7 +154,7 @@ impl Importer<'_> {
         if let Some(rest) = specifier.strip_prefix('/') {
             return self.served(rest);
         }
-        match missed.or_else(|| self.below_base_url(specifier)) {
+        match missed {
             Some(path) => Some(vec![Target::Absent(path)]),
             None => (!self.looks_internal(specifier)).then(|| vec![outside::third_party(specifier)]),
         }
@@ -187,8 +180,7 @@ impl Importer<'_> {
             |probe: fn(&Tree, &str) -> Option<FileId>| if names_folder { None } else { probe(self.tree, path) };
         let file = as_file(probe::file);
         if let (None, Some(package)) = (file, self.resolver.packages.at(path)) {
-            let targets = self.resolver.with_entry_points(package, |entry| entry.resolve_folder());
-            return Some(targets);
+            return self.resolver.with_entry_points(package, |entry| entry.resolve_folder());
         }
         let file = file.or_else(|| probe::index(self.tree, path)).or_else(|| as_file(probe::other_file));
         let mut targets = Vec::from_iter(file.map(Target::File));
@@ -233,21 +225,31 @@ impl Importer<'_> {
             return Lookup::Missed(None);
         };
         let paths = found.value.iter().filter_map(|target| path::join("", &target.replacen('*', found.star, 1)));
-        match self.first_of(paths) {
-            // `*` and `@*` match packages too, so a miss says nothing unless the first folder is there.
-            Lookup::Missed(Some(path)) if matches!(found.key, "*" | "@*") => {
-                let rest = found.star.split_once('/').map_or("", |(_, rest)| rest);
-                let folder = path.strip_suffix(rest).and_then(|folder| folder.strip_suffix('/'));
-                Lookup::Missed(folder.and_then(|folder| self.tree.folder(folder)).map(|_| path.clone()))
-            }
-            lookup => lookup,
-        }
+        let lookup = self.first_of(paths);
+        if matches!(found.key, "*" | "@*") { self.beside_packages(found.star, lookup) } else { lookup }
     }
 
-    fn below_base_url(&self, specifier: &str) -> Option<RepoPath> {
-        let base = self.tsconfig?.base_url.as_deref()?;
-        self.tree.folder(&path::join(base, specifier.split_once('/')?.0)?)?;
-        path::join(base, specifier)
+    fn by_base_url(&self, specifier: &str) -> Lookup {
+        let path = self.tsconfig.and_then(|tsconfig| path::join(tsconfig.base_url.as_deref()?, specifier));
+        self.beside_packages(specifier, self.first_of(path))
+    }
+
+    /// Tempers a lookup that the name of any package goes through too.
+    fn beside_packages(&self, name: &str, lookup: Lookup) -> Lookup {
+        // `firebase` is not firebase.json, and `redis` in redis.ts is not that file.
+        let is_lookalike =
+            |file: &str| file == self.path || (Language::of(file).is_none() && !name.contains(['/', '.']));
+        match lookup {
+            Lookup::Found(targets) if matches!(targets[0], Target::File(file) if is_lookalike(self.tree.path(file))) => {
+                Lookup::Missed(None)
+            }
+            // A miss says nothing unless the first folder of the name is there.
+            Lookup::Missed(path) => Lookup::Missed(path.filter(|path| {
+                let folder = name.split_once('/').and_then(|(_, rest)| path.strip_suffix(rest)?.strip_suffix('/'));
+                folder.is_some_and(|folder| self.tree.folder(folder).is_some())
+            })),
+            found => found,
+        }
     }
 
     fn by_package_imports(&self, specifier: &str, is_require: bool) -> Option<Vec<Target>> {

@@ -1,12 +1,16 @@
 //! Keys with one `*`, as tsconfig's `paths` and package.json's `exports` and `imports` have them.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
 #[derive(Default, PartialEq)]
 pub struct Patterns<T> {
     exact: FxHashMap<String, T>,
-    starred: Vec<(String, T)>,
+    /// By the part before the `*`. A large repository has thousands.
+    starred: FxHashMap<String, Vec<(String, T)>>,
+    prefix_lengths: BTreeSet<usize>,
 }
 
 pub struct Match<'a, T> {
@@ -18,15 +22,17 @@ pub struct Match<'a, T> {
 
 impl<T> Patterns<T> {
     pub fn insert(&mut self, key: &str, value: T) {
-        if key.contains('*') {
-            self.starred.push((key.to_owned(), value));
+        if let Some((prefix, _)) = key.split_once('*') {
+            self.starred.entry(prefix.to_owned()).or_default().push((key.to_owned(), value));
+            self.prefix_lengths.insert(prefix.len());
         } else {
             self.exact.insert(key.to_owned(), value);
         }
     }
 
     pub fn find<'a>(&'a self, name: &'a str) -> Option<Match<'a, T>> {
-        best(self.exact.get(name), self.starred.iter().map(|(key, value)| (key, value)), name)
+        let starred = self.prefix_lengths.iter().filter_map(|&length| self.starred.get(name.get(..length)?));
+        best(self.exact.get(name), starred.flatten().map(|(key, value)| (key, value)), name)
     }
 }
 

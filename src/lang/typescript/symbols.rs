@@ -35,6 +35,7 @@ impl Collector {
     fn finish(mut self) -> Vec<Symbol> {
         let top = self.symbols.iter().filter(|symbol| symbol.owner.is_none() && symbol.is_public);
         self.exported.extend(top.map(|symbol| symbol.name.clone()));
+        // Overloads and merged declarations repeat a name.
         let mut seen = FxHashSet::default();
         self.symbols.retain(|symbol| seen.insert((symbol.name.clone(), symbol.owner.clone())));
         for symbol in &mut self.symbols {
@@ -207,5 +208,36 @@ impl Collector {
         } else {
             self.add(exported, None, true, false);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `+` marks what is public, and `:` a type.
+    fn outline(path: &str, text: &str) -> String {
+        let shown = |symbol: &Symbol| {
+            let owner = symbol.owner.as_ref().map(|owner| format!("{owner}.")).unwrap_or_default();
+            [&"+"[..symbol.is_public.into()], &owner, &symbol.name, &":"[..symbol.is_type.into()]].concat()
+        };
+        symbols(path, text).unwrap().iter().map(shown).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn modules_export_in_place_or_by_name() {
+        let text = "export class Cart { constructor(private db: Db) {} total() {} #sum = 0 }\n\
+                    interface Db { load(): void }\nenum Kind { A }\nconst { a, b } = c;\n\
+                    export function f(): void; export function f() {}\nexport { Kind, a as first };";
+        let all = "+Cart: Cart.db +Cart.total Cart.sum Db: Db.load +Kind: +Kind.A a b +f +first";
+        assert_eq!(outline("a.ts", text), all);
+    }
+
+    #[test]
+    fn scripts_export_by_assignment() {
+        let text = "const fs = require('fs');\nfunction Cart() {}\nCart.prototype.total = 0;\nfunction hidden() {}\n\
+                    module.exports = { Cart };\nexports.empty = 0;";
+        assert_eq!(outline("a.js", text), "+Cart +Cart.total hidden +empty");
+        assert_eq!(outline("Price.vue", "<script setup>const a = 1</script>"), "+Price: a");
     }
 }

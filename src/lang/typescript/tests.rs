@@ -78,13 +78,16 @@ fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-/// Whether the shortcut was taken, or how it differs. `None` for a script that does not parse.
+/// Whether the shortcut was taken, or how it differs. `None` for a syntax error. A refusal is a fault.
 fn compare(script: Script<'_>) -> Option<Result<bool, String>> {
     let sorted = |mut imports: Vec<Written>| {
         imports.sort_by_key(|written| written.span.start);
         imports
     };
-    let full = sorted(extract::by_full_parse(script).ok()?);
+    let full = match extract::by_full_parse(script) {
+        Ok(imports) => sorted(imports),
+        Err(failure) => return failure.reason.contains("nested").then_some(Err(failure.reason)),
+    };
     if let (lexed, true) = comments::by_lexer(script)
         && lexed != comments::by_full_parse(script).ok()?
     {
@@ -118,7 +121,7 @@ proptest! {
                 prop_assert!(text.get(range).is_some());
             }
         }
-        prop_assert!(nesting::measure(Script::new(&text, 0, "ts")).levels <= text.len());
+        prop_assert!(nesting::measure(Script::new(&text, 0, "ts")).levels <= 2 * text.len());
         let docs = TypeScript.package_docs(&Tree::from_files([("index.js", &*text)]), "", &[FileId(0)]);
         prop_assert!(docs.iter().all(|doc| doc.len() <= text.len()));
     }

@@ -17,10 +17,11 @@ use crate::model::tree::{FileId, Tree, Unreadable};
 const MAX_EXTENDED: usize = 64;
 
 pub struct Tsconfigs<'a> {
-    tree: &'a Tree,
+    sources: &'a Sources<'a>,
     /// Any JSON file may be referenced as a project.
     projects: FxHashMap<FileId, OnceLock<Box<Tsconfig>>>,
-    by_folder: FxHashMap<&'a str, FileId>,
+    /// The project of each folder that has one, with its [`Self::rivals`].
+    by_folder: FxHashMap<&'a str, (FileId, OnceLock<Vec<FileId>>)>,
 }
 
 /// One project, with all that it extends. Paths start at the root of the repository.
@@ -34,7 +35,7 @@ pub struct Tsconfig {
     pub out_dirs: Vec<RepoPath>,
     pub include: Vec<RepoPath>,
     /// The files of the chain that are broken.
-    pub problems: Vec<(FileId, Unreadable)>,
+    problems: Vec<(FileId, Unreadable)>,
     exclude: Vec<RepoPath>,
     references: Vec<FileId>,
     /// `include` and `exclude`, compiled.
@@ -48,41 +49,41 @@ impl<'a> Tsconfigs<'a> {
         for (file, path) in sources.files().filter(|(_, path)| path.ends_with(".json")) {
             projects.insert(file, OnceLock::new());
             if matches!(path::file_name(path), "tsconfig.json" | "jsconfig.json") {
-                by_folder.insert(path::parent(path), file);
+                by_folder.insert(path::parent(path), (file, OnceLock::new()));
             }
         }
-        Self { tree: sources.tree, projects, by_folder }
+        Self { sources, projects, by_folder }
     }
 
-    /// The nearest project, then those that it references within its own folder.
-    pub fn around(&self, packages: &Packages<'_>, file: &str) -> Vec<&Tsconfig> {
-        let Some((folder, &nearest)) = path::ancestors(file).find_map(|folder| self.by_folder.get_key_value(folder))
-        else {
-            return Vec::new();
-        };
-        let (mut found, mut seen) = (Vec::from_iter(self.get(packages, nearest)), FxHashSet::default());
-        let mut next = 0;
-        while let Some(&project) = found.get(next) {
-            let near = project.references.iter().filter(|&&other| path::is_within(self.tree.path(other), folder));
-            let new = near.filter(|&&other| other != nearest && seen.insert(other));
-            found.extend(new.filter_map(|&other| self.get(packages, other)));
-            next += 1;
-        }
-        found
+    /// The nearest project, or the one among its references that includes `file`.
+    pub fn governing(&self, packages: &Packages<'_>, file: &str) -> Option<&Tsconfig> {
+        let (nearest, rivals) = path::ancestors(file).find_map(|folder| self.by_folder.get(folder))?;
+        let rivals = rivals.get_or_init(|| self.rivals(packages, *nearest));
+        let mut rivals = rivals.iter().filter_map(|&rival| self.get(packages, rival));
+        rivals.find(|rival| rival.includes(file)).or_else(|| self.get(packages, *nearest))
     }
 
     pub fn get(&self, packages: &Packages<'_>, file: FileId) -> Option<&Tsconfig> {
-        Some(self.projects.get(&file)?.get_or_init(|| Box::new(Tsconfig::read(self.tree, packages, file))))
+        Some(self.projects.get(&file)?.get_or_init(|| Box::new(Tsconfig::read(self.sources.tree, packages, file))))
     }
-}
 
-/// Of the projects [`Tsconfigs::around`] a file, the referenced one that includes it, or else the nearest.
-pub fn governing<'p>(projects: &[&'p Tsconfig], file: &str) -> Option<&'p Tsconfig> {
-    let (&nearest, referenced) = projects.split_first()?;
-    if referenced.iter().all(|project| project.resolves_like(nearest)) {
-        return Some(nearest);
+    /// The projects in its own folder that `nearest` references, unless they all resolve as it does.
+    /// Code depends on them now, so this also reports those that are broken.
+    fn rivals(&self, packages: &Packages<'_>, nearest: FileId) -> Vec<FileId> {
+        let tree = self.sources.tree;
+        let folder = path::parent(tree.path(nearest));
+        let (mut files, mut seen) = (vec![nearest], FxHashSet::from_iter([nearest]));
+        let (mut next, mut projects) = (0, Vec::new());
+        while let Some(&file) = files.get(next) {
+            next += 1;
+            let Some(project) = self.get(packages, file) else { continue };
+            project.problems.iter().for_each(|(file, problem)| self.sources.report(*file, problem.clone()));
+            let near = project.references.iter().filter(|&&other| path::is_within(tree.path(other), folder));
+            files.extend(near.filter(|&&other| seen.insert(other)));
+            projects.push(project);
+        }
+        if projects.iter().all(|project| project.resolves_like(projects[0])) { Vec::new() } else { files.split_off(1) }
     }
-    Some(referenced.iter().copied().find(|project| project.includes(file)).unwrap_or(nearest))
 }
 
 impl Tsconfig {

@@ -1,8 +1,0 @@
-//! TypeScript and JavaScript.
-
-use crate::support;
-
-#[test]
-fn import_cases_are_exact() {
-    support::assert_import_cases("ts");
-}

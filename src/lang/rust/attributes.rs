@@ -114,15 +114,14 @@ pub fn end_of_attributed(tokens: &Tokens<'_>, start: usize) -> usize {
             Kind::Punct(b'<') if !is_expression && tokens.touches_next(at.wrapping_sub(1)) => angles += 1,
             Kind::Punct(b'>') => angles = angles.saturating_sub(1),
             Kind::Open(b'{') if ends_at_brace => {
-                let goes_on = matches!(tokens.kind(next), Kind::FatArrow | Kind::Punct(b'.' | b'=' | b'>'));
-                if !goes_on && tokens.word(next) != "else" {
+                if !goes_on_after_braces(tokens, next) {
                     return next;
                 }
             }
             Kind::Word if ends_at_comma => match tokens.word(at) {
                 "fn" if tokens.opens(at + 1) => {}
                 "impl" if tokens.is(at - 1, b':') => {}
-                "fn" | "impl" | "struct" | "enum" | "trait" => ends_at_comma = false,
+                "fn" | "impl" | "struct" | "enum" | "trait" | "type" => ends_at_comma = false,
                 "let" | "const" | "static" if tokens.is(at + 2, b':') || tokens.kind(at - 1) == Kind::Close => {
                     let is_binding = tokens.word(at) == "let" || tokens.is(at + 2, b':');
                     (ends_at_comma, ends_at_brace) = (!is_binding, !is_binding);
@@ -132,6 +131,16 @@ pub fn end_of_attributed(tokens: &Tokens<'_>, start: usize) -> usize {
             _ => {}
         }
         at = next;
+    }
+}
+
+/// Whether the token at `next` continues a pattern or an expression, and starts no item or statement.
+fn goes_on_after_braces(tokens: &Tokens<'_>, next: usize) -> bool {
+    let ends_guard = |kind: &Kind| matches!(kind, Kind::FatArrow | Kind::Open(b'{') | Kind::Close | Kind::Punct(b';'));
+    match tokens.word(next) {
+        "else" => true,
+        "if" => tokens.level(next..tokens.len()).map(|at| tokens.kind(at)).find(ends_guard) == Some(Kind::FatArrow),
+        _ => matches!(tokens.kind(next), Kind::FatArrow | Kind::Punct(b'.' | b'=' | b'>')),
     }
 }
 

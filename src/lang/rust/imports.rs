@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::external::external;
+use super::external::{external, is_built_in};
 use super::modules::{Mount, Outlines};
-use super::outline::{Context, Site, segments};
+use super::outline::{Context, MODULE, Site, TYPE, segments};
 use super::resolve::{Asker, Meaning, Place, Resolver};
 use crate::lang::Role;
 use crate::model::import::{Import, Target, Via};
@@ -111,8 +111,11 @@ impl Collector<'_, '_> {
         match segments(path).next() {
             Some("crate") => site.context != Context::Template && !is_stray,
             Some("self" | "super") => is_in_place,
-            Some(head) => is_in_place && asker.is_use && path != head && !self.resolver.may_be_unseen(head, asker),
-            None => false,
+            Some(head) if is_in_place && head != path && !is_built_in(head) => {
+                let is_known = !self.resolver.resolve(head, MODULE | TYPE, asker).is_empty();
+                (is_known && !path.starts_with(':')) || (asker.is_use && !self.resolver.may_be_unseen(head, asker))
+            }
+            _ => false,
         }
     }
 

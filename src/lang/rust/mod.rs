@@ -15,6 +15,8 @@ mod outline;
 mod paths;
 mod resolve;
 mod targets;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use std::ops::Range;

@@ -9,8 +9,8 @@ use super::tokens::{Kind, Tokens};
 use crate::model::lines::line_at;
 use crate::model::tree::Unreadable;
 
-/// Each leaf of a `use` tree holds a copy of its prefix.
-const MAX_USE_PATH_BYTES: usize = 2048;
+/// A prefix is copied for each path that extends it.
+pub const MAX_PATH_BYTES: usize = 2048;
 
 pub struct Leaf<'a> {
     pub path: String,
@@ -69,9 +69,9 @@ pub fn use_tree<'a>(tokens: &Tokens<'a>, start: usize) -> Result<(Vec<Leaf<'a>>,
         let has_more = tokens.kind(end) == Kind::Separator;
         let next = end + usize::from(has_more);
         path += &spelled(tokens, at..next);
-        if path.len() > MAX_USE_PATH_BYTES {
+        if path.len() > MAX_PATH_BYTES {
             let line = line_at(tokens.text, tokens.span(start..start + 1).start as usize);
-            return Err(Unreadable::at(line, format!("a `use` path is longer than {MAX_USE_PATH_BYTES} bytes")));
+            return Err(Unreadable::at(line, format!("a `use` path is longer than {MAX_PATH_BYTES} bytes")));
         }
         let leaf = |path: &str, name, kind, end| Leaf { path: path.to_owned(), name, kind, tokens: first..end };
         if has_more || end == at {

@@ -139,12 +139,12 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// What proc-macro2 is given: no comments, empty literals, one line of ASCII.
+/// What proc-macro2 is given: no comments or indentation, empty literals, one line of ASCII.
 ///
 /// Doc comments would cost it more than all the code, and on such a line a column is a byte offset.
 struct Code {
     text: String,
-    /// Where each stretch of code starts, here and in the file.
+    /// Where each line or other stretch of code starts, here and in the file.
     stretches: Vec<(usize, usize)>,
     current: usize,
     quoted: Vec<Range<u32>>,
@@ -163,10 +163,16 @@ impl Code {
                 return Err(Unreadable::at(line_at(text, at), "it holds merge-conflict markers"));
             }
             let (piece, range) = piece?;
-            if piece == Piece::Quoted || !stretch.trim_ascii_start().is_empty() {
-                stretches.push((bytes.len(), from));
-                push_as_ascii(&mut bytes, stretch);
-                bytes.push(b' ');
+
+            let mut start = 0;
+            for end in memchr::memchr_iter(b'\n', stretch.as_bytes()).chain([stretch.len()]) {
+                let line = stretch[start..end].trim_ascii_start();
+                if !line.is_empty() {
+                    stretches.push((bytes.len(), from + end - line.len()));
+                    push_as_ascii(&mut bytes, line);
+                    bytes.push(b' ');
+                }
+                start = end + 1;
             }
             if piece == Piece::Quoted {
                 bytes.extend(b"\"\" ");
@@ -195,7 +201,7 @@ impl Code {
 fn push_as_ascii(bytes: &mut Vec<u8>, code: &str) {
     let start = bytes.len();
     if code.is_ascii() {
-        bytes.extend(code.bytes().map(|byte| if byte == b'\n' { b' ' } else { byte }));
+        bytes.extend_from_slice(code.as_bytes());
     } else {
         for character in code.chars() {
             let byte = match character {

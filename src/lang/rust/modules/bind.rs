@@ -90,8 +90,18 @@ impl<'a> Builder<'a> {
     }
 
     fn bind(&mut self, scope: ScopeId, name: &'a str, binding: Binding) {
-        if name != "_" {
-            self.forest.bindings.entry((scope, name)).or_insert_with(|| Vec::with_capacity(1)).push(binding);
+        if name == "_" {
+            return;
+        }
+        let bindings = self.forest.bindings.entry((scope, name)).or_insert_with(|| Vec::with_capacity(1));
+        // Twins in one file lead to the same place, and a generated file can have thousands.
+        let item = |it: &Binding| {
+            if let Bound::Item(file) = it.to { Some((file, it.namespaces, it.visible_in, it.is_test)) } else { None }
+        };
+        let mut recent = bindings.iter_mut().rev().take(8);
+        match recent.find(|earlier| item(earlier).is_some() && item(earlier) == item(&binding)) {
+            Some(earlier) => earlier.condition = self.forest.mounts.last().map_or(0, |mount| mount.first_condition),
+            None => bindings.push(binding),
         }
     }
 }

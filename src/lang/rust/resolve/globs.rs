@@ -15,6 +15,9 @@ use crate::lang::rust::outline::{ANY, Namespaces};
 /// The name under which a scope is found that may bind any name.
 pub const UNSEEN: &str = "*";
 
+/// With more, one of them is likely near, and following the globs is quick.
+const FEW_BINDERS: usize = 8;
+
 /// One glob import, with one of the things that its path means.
 #[derive(Clone, PartialEq)]
 pub struct Glob {
@@ -102,9 +105,19 @@ impl<'a> Globs<'a> {
         let reached = self.any.from(start).iter().flat_map(|range| &all[position(range.start)..position(range.end)]);
         let is_wanted =
             |binder: &&Binder| binder.namespaces & namespaces != 0 && forest.is_visible(binder.visible_in, asker.scope);
-        let mut binders = reached.filter(is_wanted).map(|binder| binder.scope).filter(|&scope| scope != start);
-        let Some(binder) = binders.next() else { return found };
-        let sole_binder = binders.all(|other| other == binder).then_some(binder);
+        let mut binders: Vec<ScopeId> = Vec::new();
+        for binder in reached.filter(is_wanted).filter(|binder| binder.scope != start) {
+            if binders.len() > FEW_BINDERS {
+                break;
+            }
+            binders.extend(Some(binder.scope).filter(|scope| binders.last() != Some(scope)));
+        }
+        if binders.is_empty() {
+            return found;
+        }
+        let has_all = binders.len() <= FEW_BINDERS;
+        let none_hides_another =
+            has_all && binders.iter().all(|&a| binders.iter().all(|&b| a == b || !self.any.leads_to(a, b)));
 
         let krate = |scope: ScopeId| forest.scopes[scope].krate;
         let surely_leads = |from, to| {
@@ -114,19 +127,23 @@ impl<'a> Globs<'a> {
         let is_askers = forest.scopes[start].module == forest.scopes[asker.scope].module;
         let (mut waiting, mut seen) = (VecDeque::from([(start, start)]), FxHashSet::from_iter([start]));
         while let Some((scope, first)) = waiting.pop_front() {
-            if let Some(binder) = sole_binder
-                && (scope == binder || ((scope != start || !is_askers) && surely_leads(scope, binder)))
-            {
-                return probe(binder).into_iter().map(|meaning| (meaning, first)).collect();
+            let may_leap = none_hides_another && (scope != start || !is_askers);
+            if may_leap && binders.iter().all(|&binder| surely_leads(scope, binder)) && !binders.contains(&scope) {
+                return binders.iter().flat_map(|&binder| probe(binder)).map(|meaning| (meaning, first)).collect();
             }
             let here = if scope == start { Vec::new() } else { probe(scope) };
             if here.is_empty() {
                 let next = self.of(forest, scope, asker).filter_map(Glob::module);
-                let may_help = |&next: &ScopeId| sole_binder.is_none_or(|to| next == to || self.any.leads_to(next, to));
+                let may_help =
+                    |&next: &ScopeId| !has_all || binders.iter().any(|&to| next == to || self.any.leads_to(next, to));
                 let next = next.filter(may_help).filter(|&next| seen.insert(next));
                 waiting.extend(next.map(|next| (next, if scope == start { next } else { first })));
             }
+            let is_last = binders == [scope];
             found.extend(here.into_iter().map(|meaning| (meaning, first)));
+            if is_last {
+                break;
+            }
         }
         found
     }

@@ -60,7 +60,7 @@ impl Resolver<'_> {
     pub fn may_be_unseen(&self, name: &str, asker: Asker) -> bool {
         let is_hidden = |scope| self.forest.bindings.contains_key(&(scope, name));
         let may_bind = |scope| is_hidden(scope) || !self.unseen_sources(scope, asker).is_empty();
-        is_capitalized(name) || is_built_in(name) || self.scopes_around(asker).any(may_bind)
+        is_capitalized(name) || self.scopes_around(asker).any(may_bind)
     }
 
     /// From the asker's own scope out to its module.

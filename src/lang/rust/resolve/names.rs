@@ -4,18 +4,21 @@ use super::globs::UNSEEN;
 use super::{Asker, Meaning, Place, Resolver};
 use crate::lang::rust::modules::{Binding, Bound, ScopeId};
 use crate::lang::rust::outline::{ANY, ATTRIBUTE, GUESS, MACRO, MODULE, Namespaces, TYPE, VALUE, is_capitalized};
+use crate::lang::rust::paths::MAX_PATH_BYTES;
 
 impl Resolver<'_> {
     /// Adds to `found` what `name` means inside `outer`.
     pub(super) fn step(&self, outer: Meaning, name: &str, wanted: Namespaces, asker: Asker, found: &mut Vec<Meaning>) {
         let module = match &outer.place {
             Place::Module(module) => *module,
-            Place::Outside(path) => {
+            Place::Outside(path) if path.len() < MAX_PATH_BYTES => {
                 let is_repeat = outer.is_repeat && path.rsplit(':').next().is_some_and(is_capitalized);
                 return found.push(Meaning { place: below(path, name), is_repeat, ..outer });
             }
             // A variant or an associated item.
-            Place::Item(_) | Place::Absent(_) => return found.push(Meaning { namespaces: ANY, ..outer }),
+            Place::Item(_) | Place::Absent(_) | Place::Outside(_) => {
+                return found.push(Meaning { namespaces: ANY, ..outer });
+            }
         };
         if matches!(name, "self" | "super") {
             let module = if name == "self" { Some(module) } else { self.forest.parent_module(module) };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cfg::excludes_products;
-use super::outline::PathAttribute;
+use super::outline::{PathAttribute, is_capitalized};
 use super::paths::path_end;
 use super::tokens::{Kind, Tokens};
 
@@ -102,16 +102,15 @@ impl<'a> Attributes<'a> {
 /// The index after the item, statement, field or match arm that starts at `start`.
 pub fn end_of_attributed(tokens: &Tokens<'_>, start: usize) -> usize {
     let (mut ends_at_comma, mut ends_at_brace, mut angles, mut at) = (true, true, 0_usize, start);
-    let mut is_expression = false;
+
     loop {
         let next = tokens.after(at);
         match tokens.kind(at) {
             Kind::Close | Kind::Nothing => return at,
             Kind::Punct(b';') => return next,
             Kind::Punct(b',') if ends_at_comma && angles == 0 => return next,
-            Kind::FatArrow => (is_expression, angles) = (true, 0),
-            // A comparison has a space before it, and generic arguments have none.
-            Kind::Punct(b'<') if !is_expression && tokens.touches_next(at.wrapping_sub(1)) => angles += 1,
+            Kind::FatArrow => angles = 0,
+            Kind::Punct(b'<') if opens_generics(tokens, at) => angles += 1,
             Kind::Punct(b'>') => angles = angles.saturating_sub(1),
             Kind::Open(b'{') if ends_at_brace => {
                 if !goes_on_after_braces(tokens, next) {
@@ -132,6 +131,13 @@ pub fn end_of_attributed(tokens: &Tokens<'_>, start: usize) -> usize {
         }
         at = next;
     }
+}
+
+/// Taking a comparison for generic arguments would pass off the code after it as test code.
+fn opens_generics(tokens: &Tokens<'_>, angle: usize) -> bool {
+    let name = tokens.word(angle - 1);
+    let is_type = is_capitalized(name) && name.contains(char::is_lowercase) && tokens.touches_next(angle - 1);
+    is_type || tokens.kind(angle - 1) == Kind::Separator
 }
 
 /// Whether the token at `next` continues a pattern or an expression, and starts no item or statement.

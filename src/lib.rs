@@ -13,4 +13,5 @@ pub mod overview;
 pub mod proposal;
 pub mod prose;
 pub mod render;
+pub mod review;
 pub mod rules;

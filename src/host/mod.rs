@@ -3,6 +3,7 @@
 pub mod clock;
 pub mod console;
 pub mod editor;
+pub mod git;
 mod ignores;
 pub mod remote;
 pub mod root;

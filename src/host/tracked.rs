@@ -11,7 +11,7 @@ pub struct Tracked {
     pub top: PathBuf,
     /// The way from `top` down to the project root.
     pub prefix: String,
-    index: gix_index::File,
+    pub index: gix_index::File,
 }
 
 impl Tracked {

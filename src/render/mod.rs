@@ -8,6 +8,7 @@ pub mod edges;
 pub mod explanation;
 pub mod pages;
 pub mod report;
+pub mod review;
 pub mod templates;
 pub mod terminal;
 

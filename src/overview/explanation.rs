@@ -137,7 +137,7 @@ impl<'a> RingFacts<'a> {
 }
 
 /// Whether the rule limits the path, or limits who may import it.
-fn concerns(config: &Config, rule: &Rule, path: &str) -> bool {
+pub fn concerns(config: &Config, rule: &Rule, path: &str) -> bool {
     let listed =
         |selectors: &Option<Selectors>| selectors.as_ref().is_some_and(|selectors| covers(config, selectors, path));
     let named =

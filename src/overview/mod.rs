@@ -7,6 +7,6 @@ mod packages;
 mod summary;
 
 pub use dependencies::{Dependency, dependencies};
-pub use explanation::Explanation;
+pub use explanation::{Explanation, concerns};
 pub use holds::{Holds, holds};
 pub use packages::{Package, Packages};

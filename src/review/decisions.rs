@@ -6,11 +6,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::adr::{Log, Record, Status};
-use crate::config::Rule;
 use crate::model::path::RepoPath;
 use crate::model::pattern::PathPattern;
 use crate::model::selector::Selector;
-use crate::review::rules::items;
+use crate::overview::concerns;
 use crate::review::{Comparison, Side};
 use crate::rules::Owner;
 
@@ -99,12 +98,14 @@ pub(super) fn governing(comparison: &Comparison<'_>, touched: &[RepoPath]) -> Ve
         }
     };
     for record in &log.records {
-        record.governs.iter().for_each(|selector| add(record, "governs", &touched.selected(selector, touched.all)));
+        record.governs.iter().for_each(|selector| add(record, "governs", &touched.selected(selector)));
     }
     for owner in Owner::all(config).filter(|owner| !owner.decisions(config).is_empty()) {
         let files = match owner {
             Owner::Ring(ring) => touched.by_ring[ring].clone(),
-            Owner::Rule(rule) => touched.under(&config.rules[rule]),
+            Owner::Rule(rule) => {
+                touched.code.iter().filter(|file| concerns(config, &config.rules[rule], file)).collect()
+            }
         };
         let records = owner.decisions(config).iter().filter_map(|name| log.find(name).ok());
         records.for_each(|record| add(record, owner.name(config), &files));
@@ -135,33 +136,13 @@ impl<'a> Touched<'a> {
         touched
     }
 
-    /// A ring stands for its code, and a path for those of `files` that it covers.
-    fn selected<'s>(&'s self, selector: &Selector, files: &'s [RepoPath]) -> Vec<&'s RepoPath> {
+    /// A ring stands for its code, and a path for any file that it covers.
+    fn selected(&self, selector: &Selector) -> Vec<&'a RepoPath> {
         match (self.side.config.ring_selected(selector), selector) {
             (Some(ring), _) => self.by_ring[ring].clone(),
-            (None, Selector::Own { pattern, .. }) => matching(pattern, files).collect(),
+            (None, Selector::Own { pattern, .. }) => matching(pattern, self.all).collect(),
             (None, Selector::External(_)) => Vec::new(),
         }
-    }
-
-    /// The files that `rule` is about.
-    fn under(&self, rule: &Rule) -> Vec<&RepoPath> {
-        let named = items(&rule.scope).iter().chain(items(&rule.independent));
-        let mut files: Vec<&RepoPath> = named.flat_map(|selector| self.selected(selector, &self.code)).collect();
-        let paths = items(&rule.must_exist).iter().chain(items(&rule.must_not_exist));
-        files.extend(paths.flat_map(|pattern| matching(pattern, self.all)));
-        files.extend(
-            rule.each.iter().flat_map(|each| self.all.iter().filter(|file| each.covering(file, None).is_some())),
-        );
-        let is_about_code = rule.must_not_import.is_some()
-            || rule.may_only_import.is_some()
-            || rule.acyclic.is_some()
-            || rule.must_contain.is_some()
-            || rule.must_not_contain.is_some();
-        if is_about_code && rule.scope.is_none() {
-            files.extend(&self.code);
-        }
-        files
     }
 }
 

@@ -9,7 +9,7 @@ mod objects;
 mod snapshot;
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, anyhow, bail};
@@ -29,7 +29,7 @@ pub struct Git {
 
 impl Git {
     pub fn open(root: &Root) -> Result<Self> {
-        let directory: &Path = root.directory();
+        let directory = root.directory();
         if !directory.ancestors().any(|folder| folder.join(".git").exists()) {
             bail!("{} is not in a git repository, so there is no revision to compare with", directory.display());
         }
@@ -48,12 +48,14 @@ impl Git {
         command
     }
 
-    /// Standard output, or `None` if git answers "no" by ending with status 1.
+    /// Standard output, or `None` if git answers "no".
     fn output(&self, arguments: &[&str]) -> Result<Option<Vec<u8>>> {
         let output = self.command(arguments).output().map_err(cannot_start)?;
         match output.status.code() {
             Some(0) => Ok(Some(output.stdout)),
             Some(1) => Ok(None),
+            // As for a place in the reflog that does not exist.
+            Some(128) if output.stderr.is_empty() => Ok(None),
             _ => bail!("`git {}` failed: {}", arguments[0], String::from_utf8_lossy(&output.stderr).trim()),
         }
     }

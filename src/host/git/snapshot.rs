@@ -212,7 +212,8 @@ impl Revision {
         };
         let is_same = |&file: &FileId| match index.clean.get(&entry.path) {
             Some(id) => *id == entry.id,
-            None => has_same_lines(file),
+            // A name that is not UTF-8 cannot be opened, which both sides then say.
+            None => entry.path.contains(char::REPLACEMENT_CHARACTER) || has_same_lines(file),
         };
         self.work_file(&entry.path).filter(is_same).map_or(Place::Blob(entry.id), Place::Work)
     }

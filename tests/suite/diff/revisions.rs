@@ -81,6 +81,7 @@ fn what_is_no_revision_is_refused() {
     let repo = shop("");
     diff(&repo, &["nowhere"]).exits(2).says("there is no revision `nowhere`");
     diff(&repo, &["HEAD:go.mod"]).exits(2).says("there is no revision");
+    diff(&repo, &["HEAD@{9}"]).exits(2).says("there is no revision");
     diff(&repo, &["main..HEAD"]).exits(2).says("is a range");
     diff(&repo, &["--", "--all"]).exits(2).says("none starts with `-`");
     Run::of(command(&repo, &[]).env("PATH", repo.path())).exits(2).says("needs git");
@@ -158,4 +159,14 @@ fn nothing_is_written_and_no_configured_program_runs() {
     diff(&repo, &["HEAD"]).exits(0).says("Vanished");
     diff(&repo, &[":go.mod"]).exits(2);
     assert!(before == state());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_name_that_is_not_utf8_is_no_change() {
+    use std::os::unix::ffi::OsStrExt;
+    let repo = shop("");
+    std::fs::write(repo.path().join(std::ffi::OsStr::from_bytes(b"app/order/caf\xe9.go")), "package p\n").unwrap();
+    repo.commit();
+    assert_quiet(diff(&repo, &[])).says("0 files touched").says("its name is not UTF-8");
 }

@@ -38,16 +38,13 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
         ));
         return Ok(Outcome::Findings);
     }
-    let change = change(&project, &examination.paid, &added)?;
+    // Even an empty file records that there was nothing to excuse.
+    let change =
+        change(&project, &examination.paid, &added)?.or_else(|| (!exists).then(|| Change::write(FILE_NAME, "")));
     project.root.apply(change.as_slice())?;
-    if change.is_none() {
-        console::hint("There is nothing to record.");
-    } else {
-        console::print(&format!(
-            "{FILE_NAME}: {} added, {} dropped\n",
-            count(added.len(), "entry"),
-            examination.paid.len()
-        ))?;
+    let (new, paid) = (count(added.len(), "entry"), examination.paid.len());
+    console::print(&format!("{FILE_NAME}: {new} added, {paid} dropped\n"))?;
+    if added.len() + paid > 0 {
         console::hint("Run `archdoc generate`, so that the pages show the known exceptions.");
     }
     Ok(Outcome::Clean)

@@ -140,6 +140,10 @@ impl Contents for Disk {
         file.take(length).read_to_end(buffer).map(drop)
     }
 
+    fn link_target(&self, path: &str) -> Option<RepoPath> {
+        self.root.relative(&self.root.locate(self.linked_files.get(path)?).ok()?)
+    }
+
     fn is_ignored(&self, path: &str, is_folder: bool) -> bool {
         let folders = path::ancestors(path).map(|folder| (folder, true));
         std::iter::once((path, is_folder)).chain(folders).any(|(entry, is_folder)| {

@@ -22,6 +22,11 @@ pub trait Contents: Send + Sync {
     /// Appends the file's bytes to `buffer`, stopping one byte past [`MAX_FILE_BYTES`].
     fn read(&self, path: &str, buffer: &mut Vec<u8>) -> io::Result<()>;
 
+    /// Where `path` leads, if it is a link to a file of the project.
+    fn link_target(&self, _path: &str) -> Option<RepoPath> {
+        None
+    }
+
     /// Whether the repository's ignore files cover `path`, which need not exist.
     fn is_ignored(&self, _path: &str, _is_folder: bool) -> bool {
         false
@@ -94,6 +99,11 @@ impl Tree {
     /// The file at `path`, letter case included.
     pub fn file(&self, path: &str) -> Option<FileId> {
         self.ids.get(path).or_else(|| self.ids.get(&self.through_link(path)?)).copied()
+    }
+
+    /// The file that `file` is a link to, or else itself.
+    pub fn original(&self, file: FileId) -> FileId {
+        self.contents.link_target(self.path(file)).and_then(|target| self.file(&target)).unwrap_or(file)
     }
 
     /// The folder at `path`, by its real name. A folder without files does not exist, as in git.

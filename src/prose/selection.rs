@@ -31,6 +31,8 @@ pub fn select(tree: &Tree, config: &Config, log: &Log) -> (Vec<FileId>, Vec<Find
         }
         files.extend(matches.into_iter().filter(is_kept));
     }
+    // A page's links count from where it really is.
+    files.iter_mut().for_each(|file| *file = tree.original(*file));
     let records: FxHashSet<&str> = log.records.iter().map(|record| record.file.as_str()).collect();
     files.retain(|&file| !records.contains(tree.path(file).as_str()));
     files.sort_unstable();

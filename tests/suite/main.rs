@@ -9,6 +9,7 @@ mod explain;
 mod go;
 mod graph;
 mod init;
+mod manual;
 mod pages;
 mod prose;
 mod python;

@@ -10,15 +10,25 @@ use crate::support::{Repo, checkout};
 
 /// Each code block in one of `languages`, with its page.
 fn blocks(languages: &[&str]) -> Vec<(String, String)> {
-    let manual = walkdir::WalkDir::new(checkout().join("docs")).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    let manual = walkdir::WalkDir::new(checkout().join("docs"))
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
     let mut blocks = Vec::new();
-    for page in manual.filter(|page| page.extension().is_some_and(|extension| extension == "md")).chain([checkout().join("README.md")]) {
+    for page in manual
+        .filter(|page| page.extension().is_some_and(|extension| extension == "md"))
+        .chain([checkout().join("README.md")])
+    {
         let mut block = None;
         for (event, _) in markdown::events(&fs::read_to_string(&page).unwrap()) {
             match event {
-                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) if languages.contains(&&*language) => block = Some(String::new()),
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) if languages.contains(&&*language) => {
+                    block = Some(String::new())
+                }
                 Event::Text(text) => block.iter_mut().for_each(|block| block.push_str(&text)),
-                Event::End(TagEnd::CodeBlock) => blocks.extend(block.take().map(|block| (page.display().to_string(), block))),
+                Event::End(TagEnd::CodeBlock) => {
+                    blocks.extend(block.take().map(|block| (page.display().to_string(), block)))
+                }
                 _ => {}
             }
         }
@@ -50,7 +60,13 @@ fn every_session_runs() {
         let mut printed = String::new();
         for command in commands {
             let mut shell = std::process::Command::new("sh");
-            let run = crate::support::Run::of(shell.args(["-c", &command[2..]]).env("PATH", &search_path).env_remove("CLICOLOR_FORCE").current_dir(repo.path()));
+            let run = crate::support::Run::of(
+                shell
+                    .args(["-c", &command[2..]])
+                    .env("PATH", &search_path)
+                    .env_remove("CLICOLOR_FORCE")
+                    .current_dir(repo.path()),
+            );
             assert!(run.status == 0 || (run.status == 1 && !shown.is_empty()), "{page}: {command}: {run:?}");
             printed.push_str(&run.stdout);
         }

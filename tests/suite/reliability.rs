@@ -218,6 +218,14 @@ mod unix {
     }
 
     #[test]
+    fn a_linked_page_is_checked_where_it_really_is() {
+        let repo = project();
+        repo.write("notes/design.md", "[Good](../core/a.ts)\n\n[Dead](gone.md)\n");
+        symlink("notes/design.md", repo.path().join("ARCHITECTURE.md")).unwrap();
+        assert_eq!(repo.faults("prose"), ["dead-link notes/design.md:3"]);
+    }
+
+    #[test]
     fn a_rewritten_page_keeps_its_permissions_and_its_link() {
         let repo = project();
         repo.write("docs/real.md", "# Mine\n");

@@ -52,9 +52,9 @@ fn a_thousand_violations_stay_readable() {
         repo.write(&format!("core/{number}.ts"), "import '../db/x';\n");
     }
     let run = report(&repo, "human")
-        .says("3 of 1000 findings are shown; `archdoc check --all`")
+        .says("10 of 1000 findings are shown; `archdoc check --all`")
         .says("1000  forbidden-import (no: db)");
-    assert!(run.stdout.lines().count() < 60);
+    assert!(run.stdout.lines().count() < 120);
     assert_eq!(
         repo.run(&["check", "--only", "rules", "--all"]).stdout.matches("error[forbidden-import]").count(),
         1000

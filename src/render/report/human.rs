@@ -14,7 +14,8 @@ use crate::render::diff;
 use crate::render::report::{Checked, Report};
 use crate::render::terminal::{safe, safe_lines};
 
-/// Up to this many findings are all shown. Of more, each kind shows its first few.
+/// Up to this many findings are all shown. Of more, each kind shows its first few,
+/// and more of them where the kinds are few.
 const ALL_UP_TO: usize = 20;
 const FEW: usize = 3;
 const LONGEST_DIFF: usize = 200;
@@ -35,7 +36,7 @@ pub fn print(report: &Report, tree: &Tree, show_all: bool) -> String {
         let total = if *is_warning { report.findings.len() } else { report.errors() };
         let limit = match () {
             () if show_all || total <= ALL_UP_TO => findings.len(),
-            () if shown < ALL_UP_TO => FEW,
+            () if shown < ALL_UP_TO => FEW.max(ALL_UP_TO / 2 / groups.len()),
             () => 0,
         };
         for finding in findings.iter().take(limit) {

@@ -79,12 +79,11 @@ impl<'a> Document<'a> {
 pub fn inline_text(markup: &str) -> String {
     // As a heading, so that `1. Title` is no list.
     let heading = format!("# {}", markdown::one_line(markup));
-    let is_decoration = |html: &str| html.starts_with("<!") || html.starts_with("</") || html.contains(['=', '/']);
     let pieces = markdown::events(&heading).filter_map(|(event, _)| match event {
         Event::Text(text) => Some(text.to_string()),
         Event::Code(code) => Some(format!("`{code}`")),
         // Most likely a type such as `Vec<T>`.
-        Event::InlineHtml(html) if !is_decoration(&html) && !heading.contains("</") => Some(html.to_string()),
+        Event::InlineHtml(html) if !markdown::is_markup(&html) => Some(html.to_string()),
         _ => None,
     });
     pieces.collect::<String>().trim().to_owned()

@@ -8,6 +8,10 @@ use pulldown_cmark::{Event, Options, Parser};
 use crate::model::path;
 
 pub const BOM: char = '\u{feff}';
+/// The HTML that does no harm, and that forges let through.
+const ELEMENTS: &str = "a abbr b blockquote br caption center cite code dd del details div dl dt em figcaption figure \
+    h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p picture pre q s samp small span strike strong sub summary sup \
+    table tbody td tfoot th thead tr tt u ul var wbr";
 
 /// GitHub's dialect, with front matter. Offsets count from the start of `text`, a BOM included.
 pub fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
@@ -113,6 +117,16 @@ pub fn href(page: &str, target: &str) -> String {
 pub fn one_line(text: &str) -> String {
     let words = text.split(|character: char| character.is_ascii_whitespace() || character.is_control());
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether `tag` is a comment or one of the harmless elements. `<S>` and `<Table>` are the names of types.
+pub fn is_markup(tag: &str) -> bool {
+    let name =
+        tag.trim_start_matches(['<', '/']).split(|next: char| next.is_whitespace() || "/>".contains(next)).next();
+    let name = name.unwrap_or_default();
+    let is_shouted = name.len() > 1 && !name.contains(char::is_lowercase);
+    let name = if is_shouted { name.to_ascii_lowercase() } else { name.to_owned() };
+    tag.starts_with("<!--") || ELEMENTS.split_whitespace().any(|element| element == name)
 }
 
 #[cfg(test)]

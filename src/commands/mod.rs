@@ -17,6 +17,7 @@ pub mod mdbook;
 pub mod new_adr;
 pub mod pages;
 mod project;
+mod publication;
 pub mod schema;
 #[cfg(feature = "site")]
 pub mod site;

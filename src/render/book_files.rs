@@ -17,7 +17,8 @@ pub fn book_files(title: &str, docs_folder: &str, page: &str) -> Vec<(RepoPath, 
     let config = format!(
         "[book]\ntitle = {}\nsrc = {}\n\n[build]\ncreate-missing = false\n\n\
          [preprocessor.archdoc]\ncommand = \"archdoc mdbook\"\nbefore = [\"links\"]\n\n\
-         [output.html]\nno-section-label = true\nfold = {{ enable = true, level = 0 }}\n",
+         [output.html]\nno-section-label = true\nsmart-punctuation = false\ndefinition-lists = false\n\
+         playground.runnable = false\n",
         quoted(title),
         quoted(source)
     );

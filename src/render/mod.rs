@@ -7,9 +7,13 @@ pub mod diff;
 pub mod edges;
 pub mod explanation;
 pub mod pages;
+pub mod publish;
 pub mod report;
 pub mod review;
+#[cfg(feature = "site")]
+pub mod site;
 pub mod templates;
 pub mod terminal;
+pub mod wiki;
 
 pub use book_files::book_files;

@@ -70,7 +70,7 @@ impl Contents {
                         SectionNumber::new([last])
                     });
                     let (number, parents) =
-                        (number.clone(), [&chapter.parent_names[..], &[chapter.name.clone()]].concat());
+                        (number.clone(), [&chapter.parent_names[..], std::slice::from_ref(&chapter.name)].concat());
                     filler.append(&mut chapter.sub_items, &entry.children, &number, &parents);
                 }
             }

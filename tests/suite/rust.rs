@@ -208,3 +208,20 @@ fn deep_code_and_long_chains_need_no_stack() {
         ["a", "b", "globs", "names", "nested"].map(|name| format!("src/{name}.rs > src/end.rs"))
     );
 }
+
+#[test]
+fn an_item_hides_a_glob_only_in_the_builds_that_have_it() {
+    let repo = package(&[
+        ("src/lib.rs", "mod api; mod fast; mod user;"),
+        (
+            "src/api.rs",
+            "#[cfg(not(feature = \"fast\"))] pub fn sum() {} #[cfg(feature = \"fast\")] pub use crate::fast::*;",
+        ),
+        ("src/fast.rs", "pub fn sum() {}"),
+        ("src/user.rs", "use crate::api::sum;"),
+    ]);
+    assert_eq!(
+        edges(&repo, &[]),
+        ["src/api.rs > src/fast.rs", "src/user.rs > src/api.rs", "src/user.rs > src/fast.rs"]
+    );
+}

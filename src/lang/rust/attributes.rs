@@ -112,11 +112,7 @@ pub fn end_of_attributed(tokens: &Tokens<'_>, start: usize) -> usize {
             Kind::FatArrow => angles = 0,
             Kind::Punct(b'<') if opens_generics(tokens, at) => angles += 1,
             Kind::Punct(b'>') => angles = angles.saturating_sub(1),
-            Kind::Open(b'{') if ends_at_brace => {
-                if !goes_on_after_braces(tokens, next) {
-                    return next;
-                }
-            }
+            Kind::Open(b'{') if ends_at_brace && !goes_on_after_braces(tokens, next) => return next,
             Kind::Word if ends_at_comma => match tokens.word(at) {
                 "fn" if tokens.opens(at + 1) => {}
                 "impl" if tokens.is(at - 1, b':') => {}

@@ -1,9 +1,10 @@
 //! Decides where module trees start: at Cargo's targets, then at each file that none of them reaches.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mount::{Builder, Place, Request};
 use super::{Forest, Outlines, ScopeId};
+use crate::lang::Sources;
 use crate::lang::rust::manifests::Package;
 use crate::lang::rust::outline::{Outline, Visibility};
 use crate::lang::rust::targets::{TargetKind, is_test_place};
@@ -12,7 +13,7 @@ use crate::model::tree::FileId;
 
 /// Test code is left out where it is neither asked for nor needed to tell what is production code.
 pub fn grow<'a>(outlines: &'a Outlines<'a>, packages: &'a [Package], files: &[FileId]) -> Forest<'a> {
-    let (tree, with_tests) = (outlines.sources.tree, outlines.sources.with_tests);
+    let &Sources { tree, config, with_tests, .. } = outlines.sources;
     let mut builder = Builder::new(outlines, packages);
     let package_at: FxHashMap<&str, usize> = packages.iter().map(|package| package.folder.as_str()).zip(0..).collect();
     let package_of = |file| path::ancestors(tree.path(file)).find_map(|folder| package_at.get(folder).copied());
@@ -22,13 +23,12 @@ pub fn grow<'a>(outlines: &'a Outlines<'a>, packages: &'a [Package], files: &[Fi
     };
     let unreached = |builder: &Builder<'_>| -> Vec<FileId> {
         let wanted = files.iter().copied().filter(|file| !builder.forest.mounts_of_file.contains_key(file));
-        wanted.filter(|&file| with_tests || !is_test(file)).collect()
+        wanted.filter(|&file| (with_tests || !is_test(file)) && !config.excludes(tree.path(file))).collect()
     };
 
-    builder.mount_targets(false);
-    if !unreached(&builder).is_empty() {
-        builder.mount_targets(true);
-    }
+    builder.mount_targets(false, |_| true);
+    let in_doubt: FxHashSet<Option<usize>> = unreached(&builder).into_iter().map(package_of).collect();
+    builder.mount_targets(true, |package| with_tests || in_doubt.contains(&Some(package)) || in_doubt.contains(&None));
     let mut strays = unreached(&builder);
     // Whatever may declare another file goes before it.
     strays.sort_by_cached_key(|&file| {
@@ -48,8 +48,8 @@ pub fn grow<'a>(outlines: &'a Outlines<'a>, packages: &'a [Package], files: &[Fi
 }
 
 impl Builder<'_> {
-    fn mount_targets(&mut self, tests: bool) {
-        for (index, package) in self.packages.iter().enumerate() {
+    fn mount_targets(&mut self, tests: bool, is_wanted: impl Fn(usize) -> bool) {
+        for (index, package) in self.packages.iter().enumerate().filter(|&(index, _)| is_wanted(index)) {
             for target in &package.targets {
                 if tests == (package.is_fixture || target.kind == TargetKind::Test) {
                     let place = Place::Root { package: Some(index), kind: target.kind };

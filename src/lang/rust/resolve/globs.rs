@@ -9,7 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reach::{Reach, Rough};
 use super::{Asker, Meaning, Place};
-use crate::lang::rust::modules::{Forest, ScopeId};
+use crate::lang::rust::cfg::contradict;
+use crate::lang::rust::modules::{ConditionId, Forest, ScopeId};
 use crate::lang::rust::outline::{ANY, Namespaces};
 
 /// The name under which a scope is found that may bind any name.
@@ -25,6 +26,7 @@ pub struct Glob {
     pub target: Place,
     pub visible_in: Option<ScopeId>,
     pub is_test: bool,
+    pub condition: ConditionId,
 }
 
 #[derive(Default)]
@@ -36,6 +38,13 @@ pub struct Globs<'a> {
     public: Reach,
     /// For each name, the targets of globs that bind it, by their number in `any`.
     binders: FxHashMap<&'a str, Vec<Binder>>,
+}
+
+pub struct Query<'q> {
+    pub scope: ScopeId,
+    pub name: &'q str,
+    pub namespaces: Namespaces,
+    pub asker: Asker,
 }
 
 struct Binder {
@@ -87,17 +96,25 @@ impl<'a> Globs<'a> {
         self.of_scope.get(&scope).into_iter().flatten().filter(is_seen)
     }
 
-    /// What `probe` finds in the scopes that the globs of `start` lead to. A scope where it finds something hides
-    /// those behind it. Each result comes with the module that the first glob names, if `start` is the asker's.
+    /// What `probe` finds in the scopes that the globs of the query's scope lead to. What a scope binds itself, as
+    /// `own` for the first, hides what lies behind its globs, in the builds that have both.
+    /// Each result comes with the module that the first glob names, if the first scope is the asker's.
     pub fn search(
         &self,
         forest: &Forest<'_>,
-        (start, name, namespaces): (ScopeId, &str, Namespaces),
-        asker: Asker,
+        Query { scope: start, name, namespaces, asker }: Query<'_>,
+        own: &[Meaning],
         probe: impl Fn(ScopeId) -> Vec<Meaning>,
     ) -> Vec<(Meaning, ScopeId)> {
         let mut found = Vec::new();
-        if !self.of_scope.contains_key(&start) {
+        let is_in_the_way = |meaning: &&Meaning| meaning.namespaces & namespaces != 0;
+        let is_hidden = |glob: &Glob, by: &[Meaning]| {
+            let is_of_other_builds =
+                |condition: ConditionId| contradict(&forest.facts[condition], &forest.facts[glob.condition]);
+            by.iter().filter(is_in_the_way).any(|meaning| !meaning.bound_under.is_some_and(is_of_other_builds))
+        };
+        let hides_all = |by: &[Meaning]| by.iter().filter(is_in_the_way).any(|meaning| meaning.bound_under.is_none());
+        if hides_all(own) || !self.of_scope.contains_key(&start) {
             return found;
         }
         let all = self.binders.get(name).map_or(&[][..], Vec::as_slice);
@@ -127,13 +144,15 @@ impl<'a> Globs<'a> {
         let is_askers = forest.scopes[start].module == forest.scopes[asker.scope].module;
         let (mut waiting, mut seen) = (VecDeque::from([(start, start)]), FxHashSet::from_iter([start]));
         while let Some((scope, first)) = waiting.pop_front() {
-            let may_leap = none_hides_another && (scope != start || !is_askers);
+            let may_leap = none_hides_another && (scope != start || (!is_askers && own.is_empty()));
             if may_leap && binders.iter().all(|&binder| surely_leads(scope, binder)) && !binders.contains(&scope) {
                 return binders.iter().flat_map(|&binder| probe(binder)).map(|meaning| (meaning, first)).collect();
             }
             let here = if scope == start { Vec::new() } else { probe(scope) };
-            if here.is_empty() {
-                let next = self.of(forest, scope, asker).filter_map(Glob::module);
+            let bound = if scope == start { own } else { &here };
+            if !hides_all(bound) {
+                let next =
+                    self.of(forest, scope, asker).filter(|glob| !is_hidden(glob, bound)).filter_map(Glob::module);
                 let may_help =
                     |&next: &ScopeId| !has_all || binders.iter().any(|&to| next == to || self.any.leads_to(next, to));
                 let next = next.filter(may_help).filter(|&next| seen.insert(next));

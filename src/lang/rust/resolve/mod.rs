@@ -46,11 +46,13 @@ pub struct Meaning {
     pub place: Place,
     /// The last module on the path that only re-exports what comes next.
     pub via: Option<ScopeId>,
-    namespaces: Namespaces,
     /// The path adds nothing to a `use` in its own file.
     pub is_repeat: bool,
-    /// A build without this condition has another meaning, or none.
+    /// Two conditions that a build must meet to have this meaning: that of the last choice between twins,
+    /// and that of the last binding.
     condition: Option<ConditionId>,
+    bound_under: Option<ConditionId>,
+    namespaces: Namespaces,
 }
 
 /// Where a path is written.
@@ -147,14 +149,14 @@ impl<'a> Resolver<'a> {
     fn resolve_globs(&self) -> Vec<Glob> {
         let mut globs = Vec::new();
         for (id, (leaf, _)) in self.forest.uses.iter().enumerate().filter(|(_, (leaf, _))| leaf.kind == UseKind::Glob) {
-            let Asker { scope, file, .. } = self.asker_of(id);
+            let Asker { scope, file, condition, .. } = self.asker_of(id);
             let (visible_in, is_test) = (self.forest.visible_in(scope, leaf.visibility), leaf.site.is_test);
             let mut targets: Vec<Place> = self.of_use(id).iter().map(|meaning| meaning.place.clone()).collect();
             targets.dedup();
             if targets.is_empty() {
                 targets.push(Place::Item(file));
             }
-            globs.extend(targets.into_iter().map(|target| Glob { scope, target, visible_in, is_test }));
+            globs.extend(targets.into_iter().map(|target| Glob { scope, target, visible_in, is_test, condition }));
         }
         globs
     }
@@ -178,11 +180,16 @@ impl Asker {
 
 impl Meaning {
     fn new(place: Place, namespaces: Namespaces) -> Self {
-        Self { place, via: None, namespaces, is_repeat: false, condition: None }
+        Self { place, via: None, namespaces, is_repeat: false, condition: None, bound_under: None }
     }
 }
 
+/// Sorts, and merges those that differ only in their namespaces.
 fn settle(meanings: &mut Vec<Meaning>) {
     meanings.sort_unstable();
-    meanings.dedup();
+    meanings.dedup_by(|later, kept| {
+        let is_same = Meaning { namespaces: kept.namespaces, ..later.clone() } == *kept;
+        kept.namespaces |= if is_same { later.namespaces } else { 0 };
+        is_same
+    });
 }

@@ -1,6 +1,6 @@
 //! Looks up one name in one scope.
 
-use super::globs::UNSEEN;
+use super::globs::{Query, UNSEEN};
 use super::{Asker, Meaning, Place, Resolver};
 use crate::lang::rust::modules::{Binding, Bound, ScopeId};
 use crate::lang::rust::outline::{ANY, ATTRIBUTE, GUESS, MACRO, MODULE, Namespaces, TYPE, VALUE, is_capitalized};
@@ -43,20 +43,23 @@ impl Resolver<'_> {
         }));
     }
 
-    /// What `scope` itself binds to `name`, and in each namespace where that is nothing, what its globs bring.
+    /// What `scope` itself binds to `name`, and what its globs bring that this does not hide.
     pub(super) fn in_scope(&self, scope: ScopeId, name: &str, wanted: Namespaces, asker: Asker) -> Vec<Meaning> {
         let mut found = self.own(scope, name, wanted, asker);
-        let taken = found.iter().fold(0, |taken, meaning| taken | meaning.namespaces);
         // Only a `use` takes a name in several namespaces at once.
-        let mut wanted = if asker.is_use || taken == 0 { wanted & !whole_namespaces(taken) } else { 0 };
-        for _ in 0..3 {
-            let probe = |scope| self.own(scope, name, wanted, asker);
-            let brought =
-                if wanted == 0 { break } else { self.globs.search(self.forest, (scope, name, wanted), asker, probe) };
-            let taken = brought.iter().fold(0, |taken, (meaning, _)| taken | meaning.namespaces);
-            let brought = brought.into_iter();
-            found.extend(brought.map(|(meaning, first)| Meaning { via: Some(first), is_repeat: false, ..meaning }));
-            wanted = if asker.is_use && taken != 0 { wanted & !whole_namespaces(taken) } else { 0 };
+        let groups: &[Namespaces] =
+            if asker.is_use { &[MODULE | TYPE | GUESS, VALUE, MACRO | ATTRIBUTE] } else { &[wanted] };
+        let own_count = found.len();
+        for wanted in groups.iter().map(|group| group & wanted).filter(|&wanted| wanted != 0) {
+            let query = Query { scope, name, namespaces: wanted, asker };
+            let brought = self
+                .globs
+                .search(self.forest, query, &found[..own_count], |scope| self.own(scope, name, wanted, asker));
+            found.extend(brought.into_iter().map(|(meaning, first)| Meaning {
+                via: Some(first),
+                is_repeat: false,
+                ..meaning
+            }));
         }
         found
     }
@@ -98,6 +101,7 @@ impl Resolver<'_> {
                             namespaces: meaning.namespaces & wanted,
                             is_repeat,
                             condition,
+                            bound_under: own_condition,
                             ..meaning.clone()
                         };
                         if is_outside { &mut outside } else { &mut found }.push(meaning);
@@ -105,7 +109,7 @@ impl Resolver<'_> {
                     continue;
                 }
             };
-            found.push(Meaning { condition: own_condition, ..Meaning::new(place, wanted) });
+            found.push(Meaning { condition: own_condition, bound_under: own_condition, ..Meaning::new(place, wanted) });
         }
         // `use log::error` beside `mod error` compiles, so what it imports is no module.
         if found.iter().all(|meaning| matches!(meaning.place, Place::Outside(_))) {
@@ -149,7 +153,8 @@ impl Resolver<'_> {
         };
         let mut sources = probe(scope);
         if sources.is_empty() {
-            let brought = self.globs.search(self.forest, (scope, UNSEEN, ANY), asker, probe);
+            let brought =
+                self.globs.search(self.forest, Query { scope, name: UNSEEN, namespaces: ANY, asker }, &[], probe);
             sources.extend(brought.into_iter().map(|(meaning, _)| meaning));
         }
         super::settle(&mut sources);
@@ -159,12 +164,4 @@ impl Resolver<'_> {
 
 pub fn below(path: &str, name: &str) -> Place {
     Place::Outside([path, "::", name].concat().into())
-}
-
-/// Widens to the language's own three namespaces.
-fn whole_namespaces(some: Namespaces) -> Namespaces {
-    [MODULE | TYPE, VALUE, MACRO | ATTRIBUTE]
-        .into_iter()
-        .filter(|whole| whole & some != 0)
-        .fold(some, |all, whole| all | whole)
 }

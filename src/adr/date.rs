@@ -47,12 +47,15 @@ pub fn find(text: &str) -> Option<(Written, Range<usize>)> {
         (r"([0-9]{4}) *[-/.年년‐‑–_] *([0-9]{1,2}) *[-/.月월‐‑–_] *([0-9]{1,2})", |parts| {
             named(parts, [1, 2, 3])
         });
-    const OTHERS: [(&str, Reader); 5] = [
+    const OTHERS: [(&str, Reader); 7] = [
         (r"([0-9]{1,2}) ?([-/.]) ?([0-9]{1,2}) ?[-/.] ?([0-9]{4})", year_last),
-        (r"([0-9]{1,2})(?:st|nd|rd|th|er|º)?[-./ ]*(?:of |de )?([^ -@]{3,12})[-./, ]+(?:de )?([0-9]{4})", |parts| {
+        (r"([0-9]{1,2})(/)([0-9]{1,2})/([0-9]{2})", year_last),
+        // With fewer digits it is a version.
+        (r"([0-9]{2})(\.)([0-9]{2})\.([0-9]{2})", year_last),
+        (r"([0-9]{1,2})(?i:st|nd|rd|th|er|º)?[-./ ]*(?i:of |de )?([^ -@]{3,12})[-./, ]+(?i:de )?([0-9]{4})", |parts| {
             named(parts, [3, 2, 1])
         }),
-        (r"([^ -@\[{]{3,12})[-./ ]+([0-9]{1,2})(?:st|nd|rd|th)?[-/, ]+([0-9]{4})", |parts| named(parts, [3, 1, 2])),
+        (r"([^ -@\[{]{3,12})[-./ ]+([0-9]{1,2})(?i:st|nd|rd|th)?[-/, ]+([0-9]{4})", |parts| named(parts, [3, 1, 2])),
         (r"([0-9]{4})[-/, ]+([^ -@]{3,12})[-./ ]+([0-9]{1,2})", |parts| named(parts, [1, 2, 3])),
         (r"((?:19|20)[0-9]{2})([01][0-9])([0-3][0-9])", |parts| named(parts, [1, 2, 3])),
     ];
@@ -60,7 +63,7 @@ pub fn find(text: &str) -> Option<(Written, Range<usize>)> {
         (Regex::new(pattern).expect("the pattern is valid"), reader)
     }
     static USUAL: LazyLock<(Regex, Reader)> = LazyLock::new(|| compile(ISO));
-    static UNUSUAL: LazyLock<[(Regex, Reader); 5]> = LazyLock::new(|| OTHERS.map(compile));
+    static UNUSUAL: LazyLock<[(Regex, Reader); 7]> = LazyLock::new(|| OTHERS.map(compile));
 
     let first = |(pattern, reader): &(Regex, Reader)| {
         pattern.captures_iter(text).find_map(|parts| {
@@ -91,7 +94,8 @@ pub fn common_order(dates: impl IntoIterator<Item = Written>) -> Option<Order> {
 fn named(parts: &Captures<'_>, groups: [usize; 3]) -> Option<Written> {
     let [year, month, day] = groups.map(|group| &parts[group]);
     let month = month.parse().ok().or_else(|| vocabulary::month(month))?;
-    Some(Written::Certain(Date::new(year.parse().ok()?, month, day.parse().ok()?).ok()?, None))
+    let century = if year.len() == 2 { 2000 } else { 0 };
+    Some(Written::Certain(Date::new(century + year.parse::<i16>().ok()?, month, day.parse().ok()?).ok()?, None))
 }
 
 fn year_last(parts: &Captures<'_>) -> Option<Written> {
@@ -115,7 +119,7 @@ mod tests {
 
     #[test]
     fn every_spelling_gives_the_same_day() {
-        let spellings = "2023-9-5|2023/09/05|05.09.2023|5-September-2023|Sep 5th, 2023|Sept. 5 2023|5th of September, 2023|\
+        let spellings = "2023-9-5|2023/09/05|05.09.2023|05.09.23|5-September-2023|Sep 5th, 2023|Sept. 5 2023|5th of September, 2023|\
                          5. September 2023|5 de septiembre de 2023|2023年9月5日|20230905|2023-Sep-05|5 сентября 2023|\
                          Tuesday, 5 Sep 2023 (revised 2024-01-01)|2023-09-05T10:00:00Z";
         for text in spellings.split('|') {

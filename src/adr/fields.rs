@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::adr::document::{Document, Kind, trimmed};
+use crate::adr::date;
+use crate::adr::document::{Document, Kind, Line, trimmed};
 use crate::adr::vocabulary::{self, Key, MAX_KEY_BYTES};
 
 pub struct Outline<'a> {
@@ -46,31 +47,34 @@ pub enum Form {
     Section,
 }
 
+struct Heading {
+    line: usize,
+    level: u8,
+    key: Option<Key>,
+}
+
 const SEPARATORS: [char; 3] = ['|', '·', '•'];
+
+impl Field {
+    /// A column with a row for each revision.
+    pub fn is_history(&self) -> bool {
+        self.form == Form::Column && self.values.len() > 1
+    }
+}
 
 impl<'a> Outline<'a> {
     pub fn parse(source: &'a str) -> Self {
         let document = Document::parse(source);
-        let level = |line: usize| match document.lines[line].kind {
-            Kind::Heading(level) => Some((line, level)),
+        let heading = |(line, Line { kind, range, .. }): (usize, &Line)| match *kind {
+            Kind::Heading(level) => Some(Heading { line, level, key: heading_key(document.words(range)) }),
             _ => None,
         };
-        let headings: Vec<(usize, u8)> = (0..document.lines.len()).filter_map(level).collect();
-        let key_of = |line: usize| {
-            let words = document.words(&document.lines[line].range);
-            vocabulary::key(words)
-                .or_else(|| vocabulary::key(words.split_once([':', '：'])?.0).filter(|key| *key <= Key::Updated))
-        };
-        let is_body = |line: usize| key_of(line).is_none_or(|key| key >= Key::Context);
-        // A first-level heading may be named like a section: "# Links".
-        let is_only_first_level =
-            |level: u8| level == 1 && headings.iter().filter(|other| other.1 == 1).take(2).count() == 1;
-        let title = headings.iter().take(4).find(|&&(line, level)| is_body(line) || is_only_first_level(level));
-        let title =
-            title.filter(|&&(line, level)| key_of(line).is_none() || is_only_first_level(level)).map(|title| title.0);
-        let sections = headings.iter().filter(|(line, _)| Some(*line) != title);
-        let section_level = sections.clone().map(|(_, level)| *level).min().unwrap_or(2);
-        let body = sections.map(|(line, _)| *line).find(|line| is_body(*line)).unwrap_or(document.lines.len());
+        let headings: Vec<Heading> = document.lines.iter().enumerate().filter_map(heading).collect();
+        let title = title(&document, &headings);
+        let mut sections = headings.iter().filter(|heading| Some(heading.line) != title);
+        let section_level = sections.clone().map(|heading| heading.level).min().unwrap_or(2);
+        let body =
+            sections.find(|heading| !heading.is_of_header()).map_or(document.lines.len(), |heading| heading.line);
         let mut outline = Self { document, title, body, section_level, fields: Vec::new() };
         outline.fields = (0..outline.document.lines.len()).flat_map(|line| outline.fields_at(line)).collect();
         outline
@@ -218,7 +222,14 @@ impl<'a> Outline<'a> {
         let is_bold = source[..words.start].ends_with("**");
         let other =
             [" - ", " – ", " — ", if is_bold { "   " } else { " = " }].map(|mark| head.match_indices(mark).next());
-        let (at, mark) = colon.filter(is_known).or_else(|| other.into_iter().flatten().find(is_known)).or(colon)?;
+        // In the header, "Date 2024-01-31" needs no mark at all.
+        let unmarked = head.match_indices(' ').take(3).find(|(at, _)| {
+            line < self.body
+                && vocabulary::key(&head[..*at]) == Some(Key::Date)
+                && date::find(&head[*at..]).is_some_and(|(_, date)| date.start == 1)
+        });
+        let (at, mark) =
+            colon.filter(is_known).or_else(|| other.into_iter().flatten().find(is_known)).or(unmarked).or(colon)?;
         let name = words.start..words.start + at;
         let after = name.end + mark.len();
         let closing =
@@ -226,7 +237,31 @@ impl<'a> Outline<'a> {
         let closes_name =
             source[..name.start].ends_with(['*', '_']) && !source[name.clone()].contains("**") && mark != "   ";
         let start = if closes_name { after + closing } else { after };
-        let is_name = !plain[name.clone()].contains('`') && plain[name.clone()].split_whitespace().count() <= 4;
+        let is_name = !plain[name.clone()].contains(['`', '{']) && plain[name.clone()].split_whitespace().count() <= 4;
         is_name.then(|| self.field(Form::Line, line, name, vec![self.value(line, start..segment.end)]))
     }
+}
+
+impl Heading {
+    fn is_of_header(&self) -> bool {
+        self.key.is_some_and(|key| key < Key::Context)
+    }
+}
+
+/// A heading may also hold its value, as in "Status: accepted".
+fn heading_key(words: &str) -> Option<Key> {
+    let with_value = || vocabulary::key(words.split_once([':', '：'])?.0).filter(|key| *key <= Key::Updated);
+    vocabulary::key(words).or_else(with_value)
+}
+
+/// The first heading, unless that is a section.
+fn title(document: &Document<'_>, headings: &[Heading]) -> Option<usize> {
+    // The only first-level heading is the title even if it is named like a section: "# Links".
+    let is_alone_on_top = headings.iter().filter(|heading| heading.level == 1).count() == 1;
+    let is_top = |heading: &Heading| heading.level == 1 && is_alone_on_top;
+    let first = headings.iter().find(|heading| is_top(heading) || !heading.is_of_header())?;
+    let is_titled =
+        |line: &Line| line.kind == Kind::FrontMatter && document.words(&line.range).to_lowercase().starts_with("title");
+    let is_section = first.key.is_some() || (first.level > 1 && document.lines.iter().any(is_titled));
+    (is_top(first) || !is_section).then_some(first.line)
 }

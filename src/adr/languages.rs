@@ -40,18 +40,21 @@ pub const LANGUAGES: &[Language] = &[
                  Status history"),
             (Key::Date, "Date|Decision date|Date of decision|Date decided|Decided|Decided on|Decided at|Date accepted|\
                  Accepted on|Accepted date|Date approved|Approved on|Approval date|ADR date"),
-            (Key::Created, "Created|Created on|Created at|Date created|Creation date|Created date|Date proposed|\
+            (Key::Created, "Created|Date started|Date documented|Date submitted|Proposed|\
+                 Created on|Created at|Date created|Creation date|Created date|Date proposed|\
                  Proposed on|Proposed date|Proposal date|Start date|Published|Written|Submitted|\
                  Effective date"),
             (Key::Changelog, "Changelog|Change log|History|Revision history|Release history|Revisions|Dates"),
-            (Key::Updated, "Updated|Last updated|Last update|Updated on|Updated at|Date updated|Modified|Last modified|\
+            (Key::Updated, "Updated|Date revised|Revised|\
+                 Last updated|Last update|Updated on|Updated at|Date updated|Modified|Last modified|\
                  Last revised"),
             (Key::Title, "Title"), (Key::Number, "Number|ID|ADR|ADR ID|ADR number|Nav order|Sidebar position"),
-            (Key::Governs, "Governs"), (Key::Links, "Links|Related decisions|Related ADRs|Related records"),
+            (Key::Governs, "Governs"), (Key::Links, "Links|Related ADR|Related decisions|Related ADRs|Related records"),
             (Key::Supersedes, "Supersedes|Supercedes|Superseeds|Replaces|Obsoletes|This ADR supersedes|\
                  This decision supersedes|This record supersedes|This supersedes"),
             (Key::SupersededBy, "Superseded by|Superceded by|Superseeded by|SupersededBy|Replaced by|Obsoleted by"),
-            (Key::Relates, "Amends|Amended by|Extends|Extended by|Refines|Refined by|Clarifies|Clarified by|Updates|\
+            (Key::Relates, "Amends|Amended by|Supplements|Supplemented by|\
+                 Extends|Extended by|Refines|Refined by|Clarifies|Clarified by|Updates|\
                  Updated by|Depends on|Relates to|Related to|Related|Deprecates|Deprecated by"),
             (Key::Metadata, "Metadata|Meta|Author|Authors|Deciders|Decision makers|Owner|Owners|Reviewers|Approvers|\
                  Participants|Stakeholders|Tags|Contents|Table of contents"),
@@ -59,16 +62,17 @@ pub const LANGUAGES: &[Language] = &[
             (Key::Decision, "Decision|Decisions|Decision outcome"), (Key::Consequences, "Consequences"),
         ],
         statuses: &[
-            (Proposed, "Proposed;Proposal|Proposing|Pending|In review|Under review|Review|In discussion|\
+            (Proposed, "Proposed;In consideration|Being discussed|Discussing|\
+                 Proposal|Proposing|Pending|In review|Under review|Review|In discussion|\
                  Under discussion|Under consideration|RFC|Open|Submitted|Pending approval|Awaiting approval"),
-            (Accepted, "Accepted|Approved|Adopted|Decided|Agreed;Accept|Acepted|Implemented|Partially implemented|\
+            (Accepted, "Accepted|Approved|Adopted|Decided|Agreed;Accept|Implementable|Implemented|Partially implemented|\
                  Partly implemented|Active|Done|Final|Finalized|Complete|Completed|Ratified|Confirmed|\
                  In effect|In use"),
             (Rejected, "Rejected|Declined;Withdrawn|Abandoned|Denied|Refused|Cancelled|Canceled|Dismissed|Discarded"),
             (Deprecated, "Deprecated;Obsolete|Retired|Outdated|Depreciated|Reverted|Revoked"),
             (Superseded, "Superseded;Superceded|Superseeded|Replaced|Obsoleted"),
             (Draft, "Draft;Drafting|Drafted|WIP|Work in progress"),
-            (Other, "On hold;Deferred|Postponed|Paused|Parked|Amended|In progress|Experimental"),
+            (Other, "On hold;Living|Stagnant|Deferred|Postponed|Paused|Parked|Amended|In progress|Experimental"),
         ],
         months: "January February March April May June July August September October November December",
     },
@@ -97,7 +101,8 @@ pub const LANGUAGES: &[Language] = &[
             (Key::Status, "Statut|État|Statuts"), (Key::Date, "Date|Date de décision|Date de la décision"),
             (Key::Created, "Date de création|Créé le"), (Key::Changelog, "Historique"),
             (Key::Updated, "Mise à jour|Dernière mise à jour"), (Key::Title, "Titre"), (Key::Links, "Liens"),
-            (Key::Supersedes, "Remplace"), (Key::SupersededBy, "Remplacé par|Remplacée par"),
+            (Key::Supersedes, "Remplace"),
+            (Key::Relates, "Amende|Amendé par|Amendée par|Complète|Complété par"), (Key::SupersededBy, "Remplacé par|Remplacée par"),
             (Key::Metadata, "Auteur|Auteurs|Décideurs"), (Key::Context, "Contexte"), (Key::Decision, "Décision"),
             (Key::Consequences, "Conséquences"),
         ],

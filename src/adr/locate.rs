@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use rustc_hash::FxHashMap;
 
 use crate::adr::name::{Id, Name};
-use crate::adr::vocabulary;
+use crate::adr::vocabulary::{self, is_one_of};
 use crate::config::Config;
 use crate::model::path::{self, RepoPath};
 use crate::model::tree::Tree;
@@ -28,6 +28,7 @@ const USUAL_FOLDERS: &str = "adr|adrs|architecture decision records|architecture
 /// A log below one of these is somebody else's, or a sample.
 const FOREIGN_FOLDERS: &str = "vendor|third|testdata|fixtures|fixture|test|tests|examples|example|templates|template";
 const TEMPLATE_WORDS: &str = "template|templates|vorlage|modele|plantilla|modelo|skeleton";
+const BLANK_NUMBERS: &str = "nnn|nnnn|xxx|xxxx|yyyy|yyyymmdd";
 const GUIDE_NAMES: &str =
     "readme|index|summary|toc|contributing|changelog|license|glossary|process|overview|home|agents|claude";
 const ASSET_FOLDERS: &str = "assets|images|img|attachments|diagrams|resources|static";
@@ -52,53 +53,30 @@ pub fn files(folder: &str, paths: &[&str]) -> Files {
     let is_shown =
         |file: &&str| !path::below(file, folder).unwrap_or(file).split('/').any(|part| part.starts_with('.'));
     let paths: Vec<&str> = paths.iter().copied().filter(is_text).filter(is_shown).collect();
-    let may_be_year = !paths
-        .iter()
-        .any(|file| Name::of_file(file, true).number().is_some_and(|number| (1900..1970).contains(&number)));
-    let mut by_folder: FxHashMap<&str, Vec<Name>> = FxHashMap::default();
-    for file in &paths {
-        by_folder.entry(path::parent(file)).or_default().push(Name::of_file(file, may_be_year));
-    }
-    // A folder that is named like a record is one, unless it is a category such as `01-security/` with records in it.
-    let main_file = |(parent, names): (&&str, &Vec<Name>)| {
-        let own = Name::of_folder(&names[0].path(), may_be_year);
-        let is_named = *parent != folder && own.is_marked() && own.text.contains(char::is_alphabetic);
-        let is_category = matches!(own.id, Id::Number(_))
-            && names.iter().any(|name| name.is_marked() && name.id != own.id)
-            && own.digits().len() < 3 + usize::from(own.digits().ends_with('0'));
-        let rank =
-            |name: &&Name| (!is_index(&name.text), name.id != own.id, !vocabulary::has_any(&name.text, "adr|decision"));
-        let main = names.iter().min_by_key(rank).filter(|_| is_named && !is_category)?;
-        Some((parent.to_string(), Name::of_folder(&main.path(), may_be_year)))
+    let is_near_years =
+        |file: &&str| Name::of_file(file, true).number().is_some_and(|number| (1900..1970).contains(&number));
+    let may_be_year = !paths.iter().any(is_near_years);
+    let names: Vec<Name> = paths.iter().map(|file| Name::of_file(file, may_be_year)).collect();
+    let owned_folders = owned_folders(folder, &names, may_be_year);
+    let is_translation = |name: &Name| {
+        let original = name.text.rsplit_once('.').filter(|(_, language)| language.starts_with(char::is_alphabetic));
+        original.is_some_and(|(original, _)| {
+            paths.binary_search(&(path::child(&name.folder, original) + &name.ending).as_str()).is_ok()
+        })
     };
-    let record_folders: FxHashMap<String, Name> = by_folder.iter().filter_map(main_file).collect();
     let mut files = Files::default();
-    for file in &paths {
-        let name = match path::ancestors(file).filter_map(|above| record_folders.get(above)).last() {
-            Some(main) if main.path() == *file => main.clone(),
+    for (file, name) in paths.iter().zip(names) {
+        let name = match path::ancestors(file).filter_map(|above| owned_folders.get(above)).last() {
+            Some(Some(main)) if main.path() == *file => main.clone(),
             Some(_) => continue,
-            None => Name::of_file(file, may_be_year),
+            None => name,
         };
-        let inner = path::below(&name.folder, folder).unwrap_or_default();
-        let is_below =
-            |words: &str| inner.split('/').any(|part| words.split('|').any(|word| part.eq_ignore_ascii_case(word)));
-        let is_unnumbered = !name.is_marked() || name.id == Id::Number(0);
-        let slug = vocabulary::fold(if name.is_marked() { name.rest() } else { &name.text });
-        let is_template =
-            has_template_name(&name) && is_unnumbered && (slug.split(' ').count() <= 4 || !name.is_marked());
-        let is_translation = path::stem(file)
-            .rsplit_once('.')
-            .is_some_and(|(original, _)| paths.binary_search(&format!("{original}.md").as_str()).is_ok());
-        let is_guide =
-            is_unnumbered && GUIDE_NAMES.split('|').any(|guide| slug.strip_prefix("adr ").unwrap_or(&slug) == guide);
-        if is_template
-            || is_below(TEMPLATE_WORDS)
-            || ["nnnn", "xxxx", "xxx", "nnn", "yyyymmdd", "yyyy"]
-                .iter()
-                .any(|blank| slug.trim_start_matches("adr ").split(' ').next() == Some(blank) && !name.is_marked())
-        {
+        let categories = path::below(&name.folder, folder).unwrap_or_default();
+        let is_below = |words: &str| categories.split('/').any(|part| is_one_of(&vocabulary::fold(part), words));
+        if is_template(&name) || is_below(TEMPLATE_WORDS) {
             files.templates.extend(is_markdown(file).then(|| RepoPath::new(file)));
-        } else if is_guide || is_translation || is_below(ASSET_FOLDERS) {
+        } else if is_one_of(&subject(&name), GUIDE_NAMES) || is_translation(&name) || is_below(ASSET_FOLDERS) {
+            continue;
         } else if is_markdown(file) {
             files.candidates.push(name);
         } else if name.is_marked() {
@@ -187,5 +165,58 @@ pub fn usual_folder(tree: &Tree, config: &Config) -> Option<RepoPath> {
         (is_ours && (records > 0 || is_documents))
             .then(|| (records == 0, distance, Reverse(records), rank, folder.clone()))
     };
-    tree.folders().filter(may_be_usual).filter_map(ranked).min().map(|(.., folder)| folder)
+    // A repository may be nothing but a log.
+    let root = || {
+        let names = tree.files_in("").filter(|(_, file)| is_markdown(file)).map(|(_, file)| Name::of_file(file, true));
+        let is_record = |name: &Name| {
+            name.is_marked() && name.number().is_some() && (name.digits().len() > 2 || !name.prefix().is_empty())
+        };
+        (names.filter(is_record).count() >= 3).then(RepoPath::default)
+    };
+    tree.folders().filter(may_be_usual).filter_map(ranked).min().map(|(.., folder)| folder).or_else(root)
+}
+
+/// The folders that belong to one record, each with the record's file if that is inside.
+fn owned_folders(log: &str, names: &[Name], may_be_year: bool) -> FxHashMap<String, Option<Name>> {
+    let mut by_folder: FxHashMap<&str, Vec<&Name>> = FxHashMap::default();
+    for name in names {
+        by_folder.entry(&name.folder).or_default().push(name);
+    }
+    by_folder.values_mut().for_each(|names| names.sort_by_key(|name| &name.text));
+    let owned = |(folder, names): (&&str, &Vec<&Name>)| {
+        let own = Name::of_folder(&names[0].path(), may_be_year);
+        // Categories are numbered `01-security` or `100-security`, and hold numbered records.
+        let is_round = own.digits().len() < 3 || (own.digits().len() == 3 && own.digits().ends_with('0'));
+        let is_category = is_round && names.iter().any(|name| name.is_marked() && name.id != own.id);
+        if *folder == log || !own.is_marked() || !own.text.contains(char::is_alphabetic) || is_category {
+            return None;
+        }
+        // As in `0007-x-assets/` beside `0007-x.md`.
+        let siblings = by_folder.get(own.folder.as_str()).map_or(&[][..], Vec::as_slice);
+        let beside = siblings[..siblings.partition_point(|file| file.text <= own.text)].last();
+        let is_attachment = beside.is_some_and(|file| file.id == own.id && own.text.starts_with(&file.text));
+        let rank = |name: &&&Name| {
+            (!is_index(&name.text), name.id != own.id, !vocabulary::has_any(&name.text, "adr|decision"))
+        };
+        let main = names.iter().min_by_key(rank).filter(|_| !is_attachment);
+        Some((folder.to_string(), main.map(|main| Name::of_folder(&main.path(), may_be_year))))
+    };
+    by_folder.iter().filter_map(owned).collect()
+}
+
+/// The folded words of a name that has no number but 0. Those with one may be about anything, templates included.
+fn subject(name: &Name) -> String {
+    let words = match name.id {
+        _ if !name.is_marked() => vocabulary::fold(&name.text),
+        Id::Number(0) => vocabulary::fold(name.rest()),
+        _ => String::new(),
+    };
+    words.trim_start_matches("adr ").to_owned()
+}
+
+fn is_template(name: &Name) -> bool {
+    const MAX_WORDS: usize = 4;
+    let subject = subject(name);
+    let has_blank_number = is_one_of(subject.split(' ').next().unwrap_or_default(), BLANK_NUMBERS);
+    has_blank_number || (vocabulary::has_any(&subject, TEMPLATE_WORDS) && subject.split(' ').count() <= MAX_WORDS)
 }

@@ -2,6 +2,7 @@
 
 pub mod citation;
 mod date;
+mod dating;
 pub mod destination;
 mod document;
 mod fields;

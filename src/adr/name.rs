@@ -73,7 +73,7 @@ impl Name {
     /// The part of the prefix that names a series of numbers: `team area` in `TEAM-ADR-Area-0007`.
     pub fn series(&self) -> String {
         let prefix = vocabulary::fold(self.prefix());
-        prefix.split(' ').filter(|word| !MARKS.split('|').any(|mark| mark == *word)).collect::<Vec<_>>().join(" ")
+        prefix.split(' ').filter(|word| !vocabulary::is_one_of(word, MARKS)).collect::<Vec<_>>().join(" ")
     }
 
     /// What tells `7a` and `7.1` from 7.

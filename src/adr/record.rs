@@ -1,15 +1,14 @@
 //! One record, read from its name and its text.
 
-use std::ops::Range;
-
 use jiff::civil::Date;
 
-use crate::adr::date::{self, Order, Written};
-use crate::adr::document::{Kind, Link};
-use crate::adr::fields::{Field, Form, Outline};
+use crate::adr::date::{Order, Written};
+use crate::adr::dating;
+use crate::adr::document::Link;
+use crate::adr::fields::{Form, Outline};
 use crate::adr::name::{Id, Name};
 use crate::adr::relations::{self, Relation};
-use crate::adr::status::{self, Status};
+use crate::adr::status::{self, Stated, Status};
 use crate::adr::title::{self, Heading};
 use crate::adr::vocabulary::{self, Key};
 use crate::model::lines::line_at;
@@ -45,7 +44,7 @@ pub struct Record {
     /// Each entry of `governs` as written, with its offset.
     pub(super) governed: Vec<(String, usize)>,
     /// The date that it states, or the dates of its changelog.
-    pub(super) dates: Vec<(Written, Range<usize>)>,
+    pub(super) dates: Vec<dating::Found>,
 }
 
 impl Record {
@@ -93,10 +92,18 @@ impl Record {
             }
             _ => {}
         }
+        let is_at_odds =
+            |other: &&Stated<'_>| other.phrase.is_some() && other.status != status && other.field.form != Form::Column;
+        if let Some(other) = status::in_header(&outline).iter().find(is_at_odds).filter(|_| unreadable.is_none()) {
+            doubt(
+                other.field.name.start,
+                format!("the status is taken to be {}, but here it is {}", status.name(), other.status.name()),
+            );
+        }
         if let Some(offset) = text.find(char::REPLACEMENT_CHARACTER) {
             doubt(offset, "some letters are lost, because the file is not UTF-8".to_owned());
         }
-        let dates = dates(&outline, stated.as_ref().map(|stated| stated.field), &name).unwrap_or_else(|value| {
+        let dates = dating::read(&outline, stated.as_ref().map(|stated| stated.field), &name).unwrap_or_else(|value| {
             doubt(value.start, format!("the date is unknown: `{}` is not a whole date", one_line(&text[value])));
             Vec::new()
         });
@@ -152,74 +159,6 @@ impl Record {
     pub(super) fn line_at(&self, offset: usize) -> u32 {
         line_at(&self.text, offset)
     }
-}
-
-/// The fields that may give the record's date, best first.
-pub(super) fn date_fields<'a>(outline: &'a Outline<'_>) -> Vec<(Key, &'a Field)> {
-    let ranked = |field: &'a Field| {
-        let key = field.key.filter(|key| (Key::Date..=Key::Updated).contains(key) && outline.is_about_record(field))?;
-        let is_history = field.form == Form::Column && field.values.len() > 1;
-        (field.form != Form::Column || outline.is_in_header(field))
-            .then_some((if is_history { Key::Changelog } else { key }, field))
-    };
-    let mut fields: Vec<_> = outline.fields.iter().filter_map(ranked).collect();
-    fields.sort_by_key(|(key, _)| *key);
-    fields
-}
-
-/// The error is a value that stands where the date should.
-fn dates(
-    outline: &Outline<'_>,
-    status: Option<&Field>,
-    name: &Name,
-) -> Result<Vec<(Written, Range<usize>)>, Range<usize>> {
-    let document = &outline.document;
-    let date_in = |range: &Range<usize>| {
-        let (written, at) = date::find(&document.plain[range.clone()])?;
-        let at = range.start + at.start..range.start + at.end;
-        // The date in the name of another record is not this one's.
-        (!document
-            .links_in(range)
-            .iter()
-            .any(|link| link.range.contains(&at.start) && link.destination.contains(".md")))
-        .then_some((written, at))
-    };
-    let fields = date_fields(outline);
-    let of_rank = |rank: Key| {
-        let in_field = |(_, field): &(Key, &Field)| {
-            let dates = field.values.iter().filter_map(|value| date_in(&value.range));
-            Some(dates.take(if rank == Key::Changelog { usize::MAX } else { 1 }).collect::<Vec<_>>())
-                .filter(|dates| !dates.is_empty())
-        };
-        fields.iter().filter(|(key, _)| *key == rank).find_map(in_field)
-    };
-    if let Some(dates) = of_rank(Key::Date) {
-        return Ok(dates);
-    }
-    let stated = fields.iter().filter(|(key, _)| *key == Key::Date).flat_map(|(_, field)| field.values.first());
-    let unread =
-        stated.map(|value| value.range.clone()).find(|range| document.words(range).contains(char::is_alphanumeric));
-    if matches!(name.id, Id::Date(_)) {
-        return Ok(of_rank(Key::Created).unwrap_or_default());
-    }
-    let beside_status = || {
-        let is_own = |range: &&Range<usize>| {
-            !vocabulary::phrases(document.words(range)).iter().any(|phrase| phrase.status == Status::Superseded)
-        };
-        status?.values.iter().take(2).map(|value| &value.range).filter(is_own).find_map(date_in).map(|date| vec![date])
-    };
-    let alone_on_a_line = || {
-        let lines = document.lines[..outline.body].iter().take(8).filter(|line| line.kind != Kind::FrontMatter);
-        let mut dates = lines.filter_map(|line| {
-            date_in(&line.range).filter(|(_, at)| at.len() + 4 >= document.words(&line.range).len())
-        });
-        dates.next().map(|date| vec![date])
-    };
-    if let Some(value) = unread {
-        return Err(value);
-    }
-    let found = of_rank(Key::Created).or_else(beside_status).or_else(alone_on_a_line);
-    Ok(found.or_else(|| of_rank(Key::Changelog)).or_else(|| of_rank(Key::Updated)).unwrap_or_default())
 }
 
 /// Read from the source, since Markdown would take the stars of a glob for emphasis.

@@ -84,6 +84,11 @@ pub fn read(outline: &Outline<'_>, stated: Option<&Stated<'_>>) -> Vec<Relation>
     }
     let mut is_free_form = vec![false; document.lines.len()];
     is_free_form[..outline.body].fill(true);
+    // Links are added below the status, wherever that is.
+    let below_status = stated.map_or(0..0, |stated| stated.field.line + 1..document.lines.len());
+    for line in below_status.take_while(|&line| !matches!(document.lines[line].kind, Kind::Heading(_))) {
+        is_free_form[line] = true;
+    }
     for field in &outline.fields {
         let label = document.words(&field.name);
         for value in &field.values {

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::adr::document::Kind;
+use crate::adr::date;
+use crate::adr::document::{Document, Kind};
 use crate::adr::fields::{Field, Form, Outline, Value};
 use crate::adr::vocabulary::{self, Key, Phrase};
 
@@ -30,6 +31,9 @@ pub struct Stated<'a> {
     /// The word that says it, with its range in the document.
     pub phrase: Option<Phrase>,
 }
+
+/// What may follow a status in a statement.
+const CONNECTIVES: &str = "on|by|in|and|as|at|since|with|via|le|am|el|em";
 
 impl Status {
     pub const ALL: [Self; 8] = [
@@ -80,133 +84,140 @@ impl Status {
     }
 }
 
+/// The first status in the header. Failing that, one further down that is beyond doubt the record's.
 pub fn read<'a>(outline: &'a Outline<'_>) -> Option<Stated<'a>> {
-    let is_history = |field: &&Field| field.form == Form::Column && field.values.len() > 1;
-    let (early, late): (Vec<&Field>, Vec<&Field>) =
-        outline.with_key(Key::Status).partition(|field| outline.is_in_header(field));
-    // `## Status` above `Status: accepted` says it once, in the inner field.
-    let holds_another = |field: &&Field| {
-        field.form == Form::Section
-            && early.iter().any(|inner| inner.line == field.line + 1 && inner.form != Form::Section)
-    };
-    let mut early: Vec<&Field> = early.iter().copied().take(8).filter(|field| !holds_another(field)).collect();
-    early.sort_by_key(is_history);
-    let mut early: Vec<Stated<'_>> = early.into_iter().map(|field| of_field(outline, field)).collect();
-    if let Some(first) = early.iter().position(|stated| stated.status != Status::None) {
-        return Some(early.swap_remove(first));
-    }
-    // Further down, "Status" is as likely to be about HTTP or about one of the options.
-    let is_convincing = |stated: &Stated<'_>| {
-        let is_main = outline.is_about_record(stated.field);
-        let line = &outline.document.lines[stated.field.line];
-        match (stated.value, &stated.phrase) {
-            _ if is_history(&stated.field) => false,
-            (Some(value), Some(phrase)) => {
-                let is_lone_heading = late.len() == 1 && matches!(line.kind, Kind::Heading(_));
-                (is_main || is_lone_heading) && is_statement(outline, &value.range, phrase)
-            }
-            (Some(value), None) => {
-                is_main
-                    && stated.field.values.len() == 1
-                    && stated.field.form == Form::Section
-                    && outline.document.words(&value.range).split_whitespace().count() <= 2
-            }
-            (None, _) => false,
+    let mut early = in_header(outline);
+    let first = early.iter().position(|stated| stated.status != Status::None);
+    let late: Vec<&Field> = outline.with_key(Key::Status).filter(|field| !outline.is_in_header(field)).collect();
+    match first {
+        Some(first) => Some(early.swap_remove(first)),
+        None => {
+            let mut stated = late.iter().map(|field| of_field(outline, field));
+            stated.find(|stated| is_convincing(outline, stated, late.len() == 1)).or(early.into_iter().next())
         }
+    }
+}
+
+/// Some teams state it twice: in the front matter, and in a section.
+pub fn in_header<'a>(outline: &'a Outline<'_>) -> Vec<Stated<'a>> {
+    const MAX_FIELDS: usize = 8;
+    let fields: Vec<&Field> =
+        outline.with_key(Key::Status).filter(|field| outline.is_in_header(field)).take(MAX_FIELDS).collect();
+    // `## Status` above `Status: accepted` says it once, in the inner field.
+    let is_inside = |outer: &Field, inner: &Field| inner.line == outer.line + 1 && inner.form != Form::Section;
+    let holds_another =
+        |outer: &Field| outer.form == Form::Section && fields.iter().any(|inner| is_inside(outer, inner));
+    let mut stated: Vec<Stated<'_>> =
+        fields.iter().filter(|field| !holds_another(field)).map(|field| of_field(outline, field)).collect();
+    stated.sort_by_key(|stated| stated.field.is_history());
+    stated
+}
+
+/// Below the header, "Status" is as likely to be about HTTP or about one of the options.
+fn is_convincing(outline: &Outline<'_>, stated: &Stated<'_>, is_the_only_one: bool) -> bool {
+    let Stated { field, value: Some(value), phrase, .. } = stated else {
+        return false;
     };
-    late.iter().map(|field| of_field(outline, field)).find(is_convincing).or(early.into_iter().next())
+    let is_main = field.form != Form::Column && outline.is_about_record(field);
+    let is_heading = matches!(outline.document.lines[field.line].kind, Kind::Heading(_));
+    let is_terse = field.values.len() == 1 && outline.document.words(&value.range).split_whitespace().count() <= 2;
+    match phrase {
+        Some(phrase) => (is_main || (is_heading && is_the_only_one)) && is_statement(outline, &value.range, phrase),
+        None => is_main && is_heading && is_terse,
+    }
 }
 
 fn of_field<'a>(outline: &Outline<'_>, field: &'a Field) -> Stated<'a> {
-    let document = &outline.document;
-    let line = |value: &Value| &document.lines[value.line];
-    let is_other_field = |value: &Value| {
-        let inner = &outline.fields[outline.fields.partition_point(|inner| inner.line < value.line)..];
-        let names_other = |inner: &Field| {
-            inner.key.is_some_and(|key| matches!(key, Key::Date | Key::Created | Key::Updated | Key::Metadata))
-        };
-        field.form == Form::Section
-            && inner.first().is_some_and(|inner| inner.line == value.line && names_other(inner))
-            && vocabulary::phrases(document.words(&value.range)).is_empty()
-    };
-    let is_filled = |value: &&Value| {
-        document.words(&value.range).contains(char::is_alphanumeric) && line(value).ticked != Some(false)
-    };
-    let mut values: Vec<&Value> =
-        field.values.iter().filter(is_filled).filter(|value| !is_other_field(value)).collect();
-    // Templates explain the section in a quote.
-    if values.iter().any(|value| line(value).kind != Kind::Quote) {
-        values.retain(|value| line(value).kind != Kind::Quote);
-    }
-    let Some(&first) = values.first() else {
-        return Stated {
-            status: Status::None,
-            field,
-            value: field.values.first().filter(|_| field.form != Form::Section),
-            phrase: None,
-        };
-    };
     let stated = |value: &'a Value| {
         let (status, phrase) = of_line(outline, &value.range);
         Stated { status, field, value: Some(value), phrase }
     };
-    // Later lines are history or links, and the furthest step counts: "Accepted", then "Superseded by ...".
-    let is_step = |later: &Stated<'_>| {
-        later
-            .value
-            .zip(later.phrase.as_ref())
-            .is_some_and(|(value, phrase)| is_statement(outline, &value.range, phrase))
+    let mut lines = telling_lines(outline, field).into_iter().map(stated);
+    let Some(first) = lines.next() else {
+        let value = field.values.first().filter(|_| field.form != Form::Section);
+        return Stated { status: Status::None, field, value, phrase: None };
     };
-    let steps = values[1..].iter().map(|value| stated(value)).filter(is_step);
-    steps.fold(stated(first), |best, step| if step.status.stage() > best.status.stage() { step } else { best })
+    // Later lines are history or links, and the furthest step counts: "Accepted", then "Superseded by ...".
+    let is_step = |later: &Stated<'_>| match (later.value, &later.phrase) {
+        (Some(value), Some(phrase)) => is_statement(outline, &value.range, phrase),
+        _ => false,
+    };
+    lines.filter(is_step).fold(first, |best, step| if step.status.stage() > best.status.stage() { step } else { best })
+}
+
+/// The lines of `field` without empty ones, unticked choices, other fields and the template's explanation.
+fn telling_lines<'a>(outline: &Outline<'_>, field: &'a Field) -> Vec<&'a Value> {
+    let document = &outline.document;
+    let is_other_field = |value: &Value| {
+        let inner = outline.fields.get(outline.fields.partition_point(|inner| inner.line < value.line));
+        let key =
+            inner.filter(|inner| inner.line == value.line && field.form == Form::Section).and_then(|inner| inner.key);
+        matches!(key, Some(Key::Date | Key::Created | Key::Updated | Key::Metadata))
+            && vocabulary::phrases(document.words(&value.range)).is_empty()
+    };
+    let is_telling = |value: &&Value| {
+        document.words(&value.range).contains(char::is_alphanumeric)
+            && document.lines[value.line].ticked != Some(false)
+            && !is_other_field(value)
+    };
+    let (quoted, own): (Vec<&Value>, Vec<&Value>) =
+        field.values.iter().filter(is_telling).partition(|value| document.lines[value.line].kind == Kind::Quote);
+    if own.is_empty() { quoted } else { own }
 }
 
 fn of_line(outline: &Outline<'_>, range: &Range<usize>) -> (Status, Option<Phrase>) {
-    let document = &outline.document;
+    let Document { source, plain, .. } = &outline.document;
     // A link's text is another record's title, unless the status itself is the link.
-    let link = document
-        .links_in(range)
-        .first()
-        .filter(|link| document.words(&(range.start..link.range.start)).contains(char::is_alphabetic));
-    let text = &document.plain[range.start..link.map_or(range.end, |link| link.range.start)];
+    let link = outline.document.links_in(range).first().map(|link| link.range.start);
+    let link = link.filter(|&start| plain[range.start..start].contains(char::is_alphabetic));
+    let text = &plain[range.start..link.unwrap_or(range.end)];
     let phrases = vocabulary::phrases(text);
-    let gap = |pair: &[Phrase]| text[pair[0].range.end..pair[1].range.start].trim();
-    let is_choice = |pair: &[Phrase]| pair[0].status != pair[1].status && ["|", "/", "or", ","].contains(&gap(pair));
-    let choices = phrases.windows(2).filter(|pair| is_choice(pair)).count();
-    let is_bracketed = text.trim_start_matches([' ', '"', '\'']).starts_with(['{', '[', '<']);
-    if choices > 1
-        || (choices == 1 && text.contains('|'))
-        || text.trim() == "STATUS"
-        || (is_bracketed && phrases.is_empty())
-    {
-        return (Status::None, None);
+    let place = |phrase: &Phrase| range.start + phrase.range.start..range.start + phrase.range.end;
+    let found = |status, phrase: &Phrase| (status, Some(Phrase { range: place(phrase), ..phrase.clone() }));
+    if is_placeholder(text, &phrases) {
+        let is_bold = |at: Range<usize>| source[..at.start].ends_with("**") && source[at.end..].starts_with("**");
+        return match phrases.iter().filter(|phrase| is_bold(place(phrase))).collect::<Vec<_>>().as_slice() {
+            [chosen] => found(chosen.status, chosen),
+            _ => (Status::None, None),
+        };
     }
-    let Some(mut phrase) = phrases.first() else {
+    let Some(phrase) = last_step(text, &phrases) else {
         return (Status::Other, None);
     };
-    for (index, later) in phrases.iter().enumerate().skip(1) {
-        let before = &text[phrases[index - 1].range.end..later.range.start];
-        let is_next_step = ["->", "→", "=>"].iter().any(|arrow| before.contains(arrow));
-        let is_end = later.status == Status::Superseded
-            && !vocabulary::negates(before)
-            && !vocabulary::is_partial(text)
-            && vocabulary::fold(before).split(' ').all(|word| {
-                word.parse::<u32>().is_ok() || ["", "on", "now", "then", "but", "and", "later"].contains(&word)
-            });
-        if is_next_step || is_end {
-            phrase = later;
-        }
-    }
     let before = &text[..phrase.range.start];
     let is_about_another = vocabulary::key(before).is_some_and(|key| key >= Key::Links)
-        || link.is_some() && vocabulary::key(text) == Some(Key::Supersedes);
-    if vocabulary::negates(before) || is_about_another {
+        || (link.is_some() && vocabulary::key(text) == Some(Key::Supersedes));
+    // "Refinement completed" says nothing of the decision.
+    let has_subject = before.split(' ').any(|word| word.starts_with(|first: char| first.is_ascii_alphabetic()));
+    let is_about_work = has_subject && !phrase.is_plain && phrase.status == Status::Accepted && phrases.len() == 1;
+    if vocabulary::negates(before) || is_about_another || is_about_work {
         return (Status::Other, None);
     }
-    let is_in_part =
-        phrase.status.is_dead() && vocabulary::is_partial(&text[..text.floor_char_boundary(phrase.range.end + 12)]);
-    let found = Phrase { range: range.start + phrase.range.start..range.start + phrase.range.end, ..phrase.clone() };
-    (if is_in_part { Status::Other } else { phrase.status }, Some(found))
+    let near = &text[..text.floor_char_boundary(phrase.range.end + " partially".len())];
+    found(if phrase.status.is_dead() && vocabulary::is_partial(near) { Status::Other } else { phrase.status }, phrase)
+}
+
+/// What a template has in the place of a status: a list of choices, or a prompt in brackets.
+fn is_placeholder(text: &str, phrases: &[Phrase]) -> bool {
+    let gap = |pair: &[Phrase]| text[pair[0].range.end..pair[1].range.start].trim();
+    let is_choice = |pair: &&[Phrase]| pair[0].status != pair[1].status && ["|", "/", "or", ","].contains(&gap(pair));
+    let choices = phrases.windows(2).filter(is_choice).count();
+    let is_prompt = phrases.is_empty() && text.trim_start_matches([' ', '"', '\'']).starts_with(['{', '[', '<']);
+    choices > 1 || (choices == 1 && text.contains('|')) || is_prompt || text.trim() == "STATUS"
+}
+
+/// The first word, unless the line goes on as in "Proposed -> Accepted" or "Accepted, now superseded".
+fn last_step<'a>(text: &str, phrases: &'a [Phrase]) -> Option<&'a Phrase> {
+    let is_filler =
+        |word: &str| word.parse::<u32>().is_ok() || ["", "on", "now", "then", "but", "and", "later"].contains(&word);
+    let goes_on = |pair: &&[Phrase]| {
+        let between = &text[pair[0].range.end..pair[1].range.start];
+        let is_ended = pair[1].status == Status::Superseded
+            && vocabulary::fold(between).split(' ').all(is_filler)
+            && !vocabulary::is_partial(text);
+        is_ended || ["->", "→", "=>"].iter().any(|arrow| between.contains(arrow))
+    };
+    phrases.windows(2).rfind(goes_on).map(|pair| &pair[1]).or(phrases.first())
 }
 
 /// Whether the line states a status, as "Accepted on 3 May" does and "Accepted requests are queued" does not.
@@ -217,10 +228,9 @@ fn is_statement(outline: &Outline<'_>, line: &Range<usize>, phrase: &Phrase) -> 
     let next_word = after.split_whitespace().next().unwrap_or_default();
     let is_linked =
         vocabulary::key(&format!("{} {next_word}", document.words(&phrase.range))) == Some(Key::SupersededBy);
-    (!before.contains(char::is_alphabetic)
-        || vocabulary::has_any(before, "adr|decision") && before.split_whitespace().count() <= 4)
-        && (!after.starts_with(char::is_alphabetic)
-            || is_linked
-            || vocabulary::has_any(next_word, "on|by|in|and|as|at|since|with|le|am|el|em")
-            || crate::adr::date::find(after).is_some_and(|(_, at)| at.start == 0))
+    let is_dated = || date::find(after).is_some_and(|(_, at)| at.start == 0);
+    let is_said_of_record = vocabulary::has_any(before, "adr|decision") && before.split_whitespace().count() <= 4;
+    let starts_so = !before.contains(char::is_alphabetic) || is_said_of_record;
+    let ends_so = !after.starts_with(char::is_alphabetic) || is_linked || vocabulary::has_any(next_word, CONNECTIVES);
+    starts_so && (ends_so || is_dated())
 }

@@ -18,6 +18,10 @@ pub struct Heading {
     pub title_start: usize,
 }
 
+/// What a heading may call the record before it gives the title, folded.
+const LABELS: [&str; 6] =
+    ["adr", "madr", "decision", "decision record", "architecture decision record", "architectural decision record"];
+
 /// The first heading, or failing that the field `title`.
 pub fn heading(outline: &Outline<'_>, name: &Name) -> Option<Heading> {
     let range =
@@ -38,10 +42,7 @@ pub fn read(outline: &Outline<'_>, heading: Option<&Heading>, name: &Name) -> St
             false => document.text(&range),
         }
     };
-    let is_vague = |title: &String| {
-        title.is_empty()
-            || ["architecture decision record", "adr", "decision record"].contains(&vocabulary::fold(title).as_str())
-    };
+    let is_vague = |title: &String| title.is_empty() || LABELS.contains(&vocabulary::fold(title).as_str());
     let of_field = || Some(of_heading(&split(outline, title_field(outline)?, name)));
     // `#Title` is no heading to Markdown, but it is to its writer.
     let of_first_line = || {
@@ -52,7 +53,7 @@ pub fn read(outline: &Outline<'_>, heading: Option<&Heading>, name: &Name) -> St
         })
     };
     let of_name = || {
-        let words = name.rest().replace(['-', '_'], " ");
+        let words = if name.is_marked() { name.rest() } else { &name.text }.replace(['-', '_'], " ");
         if words.trim().is_empty() { name.text.clone() } else { words.trim().to_owned() }
     };
     let stated = heading.map(of_heading).filter(|title| !is_vague(title)).or_else(of_field).or_else(of_first_line);
@@ -111,15 +112,7 @@ fn split(outline: &Outline<'_>, range: Range<usize>, name: &Name) -> Heading {
         let punctuation = &after[..after.len() - title.len()];
         let number = digits.parse::<u64>().ok();
         let is_own = is_own_date || number == name.number();
-        let is_marked = [
-            "adr",
-            "madr",
-            "decision",
-            "decision record",
-            "architecture decision record",
-            "architectural decision record",
-        ]
-        .contains(&prefix.as_str())
+        let is_marked = LABELS.contains(&prefix.as_str())
             || (!prefix.is_empty()
                 && (prefix == vocabulary::fold(name.prefix()) || is_own && vocabulary::has_any(&prefix, "adr")));
         let is_set_off = punctuation.ends_with([' ', '：']) && !punctuation.trim().is_empty();
@@ -140,7 +133,12 @@ fn split(outline: &Outline<'_>, range: Range<usize>, name: &Name) -> Heading {
         is_number
             .then(|| (number.filter(|_| !is_own_date).map(|number| (number, at..at + length)), words.end - title.len()))
     };
-    let Some((number, start)) = numbered() else {
+    // "ADR: Title"
+    let labelled = || {
+        let (label, title) = text.split_once(": ").or_else(|| text.split_once(" - "))?;
+        LABELS.contains(&vocabulary::fold(label).as_str()).then(|| (None, words.end - title.trim_start().len()))
+    };
+    let Some((number, start)) = numbered().or_else(labelled) else {
         return Heading { title_start: range.start, range, number: None };
     };
     // Markup that opens the title belongs to it.

@@ -59,7 +59,7 @@ pub const MAX_KEY_BYTES: usize = 64;
 const MAX_STATUS_BYTES: usize = 300;
 
 const NEGATIONS: &str = "not|no|never|yet|be|until|if|once|when|nicht|non|pas|nao|niet|nie|не|inte|ikke";
-const PARTS: &str = "partly|partially|partial|part|parts|teilweise|partiellement|parcialmente|parzialmente|частично";
+const PARTS: &str = "partly|partially|partial|teilweise|partiellement|parcialmente|parzialmente|частично";
 
 pub fn key(name: &str) -> Option<Key> {
     key_and_language(name).map(|(key, _)| key)
@@ -129,7 +129,10 @@ pub fn negates(before: &str) -> bool {
 
 /// Whether `text` limits a supersession to a part of the record.
 pub fn is_partial(text: &str) -> bool {
-    has_any(text, PARTS) || text.contains("一部") || text.contains("部分")
+    has_any(text, PARTS)
+        || format!(" {} ", fold(text)).contains(" in part ")
+        || text.contains("一部")
+        || text.contains("部分")
 }
 
 /// The month that `word` names or abbreviates.
@@ -142,7 +145,11 @@ pub fn month(word: &str) -> Option<i8> {
 
 /// Whether one of `words`, which are separated by `|`, is a word of `text`.
 pub fn has_any(text: &str, words: &str) -> bool {
-    fold(text).split(' ').any(|word| words.split('|').any(|wanted| wanted == word))
+    fold(text).split(' ').any(|word| is_one_of(word, words))
+}
+
+pub fn is_one_of(folded: &str, words: &str) -> bool {
+    words.split('|').any(|word| word == folded)
 }
 
 /// For searching, where `C++` is not `C`.
@@ -152,30 +159,43 @@ pub fn without_case_and_accents(text: &str) -> String {
 
 /// The words of `text` in lower case and without accents, one space apart.
 pub fn fold(text: &str) -> String {
-    fold_with_origins(text).0
+    fold_noting(text, |_, _| {})
 }
 
 /// Also gives, for each byte of the result, the bytes of `text` that it came from.
 fn fold_with_origins(text: &str) -> (String, Vec<Range<usize>>) {
-    let (mut folded, mut origins) = (String::new(), Vec::<Range<usize>>::new());
+    let mut origins: Vec<Range<usize>> = Vec::new();
+    let folded = fold_noting(text, |length, origin| match origins.len() < length {
+        true => origins.resize(length, origin),
+        // An accent belongs to its letter.
+        false => origins.last_mut().into_iter().for_each(|letter| letter.end = origin.end),
+    });
+    (folded, origins)
+}
+
+/// Tells `note` of each letter and accent: how long the result now is, and where it was in `text`.
+fn fold_noting(text: &str, mut note: impl FnMut(usize, Range<usize>)) -> String {
+    let mut folded = String::with_capacity(text.len());
     let mut after_gap = false;
     for (start, character) in text.char_indices() {
-        let end = start + character.len_utf8();
-        if is_combining_mark(character) {
-            origins.last_mut().filter(|_| !after_gap).into_iter().for_each(|origin| origin.end = end);
-        } else if !character.is_alphanumeric() || character == 'ℹ' {
+        let is_accent = !character.is_ascii() && is_combining_mark(character);
+        let is_gap = if is_accent { after_gap } else { !character.is_alphanumeric() || character == 'ℹ' };
+        if is_gap {
             after_gap = true;
-        } else {
-            if std::mem::take(&mut after_gap) && !folded.is_empty() {
-                folded.push(' ');
-            }
-            decompose_compatible(character, |part| {
-                folded.extend(part.to_lowercase().filter(|&part| !is_combining_mark(part)))
-            });
-            origins.resize(folded.len(), start..end);
+            continue;
         }
+        if std::mem::take(&mut after_gap) && !folded.is_empty() {
+            folded.push(' ');
+        }
+        match character.is_ascii() {
+            true => folded.push(character.to_ascii_lowercase()),
+            false => decompose_compatible(character, |part| {
+                folded.extend(part.to_lowercase().filter(|&part| !is_combining_mark(part)))
+            }),
+        }
+        note(folded.len(), start..start + character.len_utf8());
     }
-    (folded, origins)
+    folded
 }
 
 /// Chinese, Japanese and Korean words need no space around them.

@@ -2,7 +2,7 @@
 
 use std::env;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use jiff::civil::Date;
 
 use crate::adr::write::{Habits, Plan, Wording};
@@ -13,7 +13,7 @@ use crate::host::root::{Change, Root};
 use crate::host::{clock, console, editor};
 use crate::model::path::{self, RepoPath};
 use crate::model::{markdown, words};
-use crate::render::templates::{self, Templates};
+use crate::render::templates;
 use crate::render::terminal;
 
 /// Create the next decision record, in the way that the log's others are written
@@ -85,7 +85,7 @@ fn write(writer: &Writer, start: &Root, arguments: &Arguments) -> Result<RepoPat
         Some(status) => Wording::parse(status, log).map_err(|cause| anyhow!(cause))?,
         None => Wording::of(if superseded.is_empty() { Status::Proposed } else { Status::Accepted }),
     };
-    let habits = Habits::of(log, &folder(writer, start, arguments, superseded.first().copied())?);
+    let habits = Habits::of(log, &folder(writer, start, arguments, superseded.first().copied(), wording.status)?);
     let plan = Plan::new(&habits, &title, wording, date()?);
     ensure!(!project.tree.is_ignored(&plan.file, false), "git ignores {}, so archdoc would not see it", plan.file);
     ensure!(
@@ -127,7 +127,13 @@ fn write(writer: &Writer, start: &Root, arguments: &Arguments) -> Result<RepoPat
 }
 
 /// As asked, or that of the superseded record, or the category that the user is in, or the usual one.
-fn folder(writer: &Writer, start: &Root, arguments: &Arguments, superseded: Option<&Record>) -> Result<String> {
+fn folder(
+    writer: &Writer,
+    start: &Root,
+    arguments: &Arguments,
+    superseded: Option<&Record>,
+    status: Status,
+) -> Result<String> {
     let log = &writer.log;
     if let Some(written) = &arguments.folder {
         let is_inside = |folder: &RepoPath| path::is_within(folder, &log.dir);
@@ -137,42 +143,43 @@ fn folder(writer: &Writer, start: &Root, arguments: &Arguments, superseded: Opti
     }
     let here = writer.project.root.relative(start.directory()).unwrap_or_default();
     let near = superseded.or_else(|| log.records.iter().find(|record| record.folder() == here.as_str()));
-    Ok(near.map_or_else(|| Habits::usual_folder(log), Record::folder).to_owned())
+    let folder = near.map_or_else(|| Habits::usual_folder(log), Record::folder);
+    // Some teams sort their records into `proposed/` and `accepted/`.
+    let is_by_status = folder != log.dir.as_str()
+        && Status::ALL.iter().any(|status| *status != Status::Other && status.name() == path::file_name(folder));
+    Ok(if is_by_status { path::child(path::parent(folder), status.name()) } else { folder.to_owned() })
 }
 
 /// From the template that was asked for, or the team's own, or the latest records, or the default.
 fn text(project: &Project, habits: &Habits<'_>, plan: &Plan<'_>, asked: Option<&str>) -> Result<String> {
-    const DEFAULT: &str = "adr/default.md";
     let templates = project.templates()?;
-    let file = match asked {
-        Some(asked) => {
-            let names: Vec<&str> = templates
-                .own_names()
-                .chain(Templates::built_in_names().map(|name| -> &str { name }))
-                .filter_map(|name| name.strip_prefix("adr/")?.strip_suffix(".md"))
-                .filter(|name| *name != "first")
-                .collect();
-            if names.contains(&asked) {
-                return templates.render(&format!("adr/{asked}.md"), &plan.values);
-            }
-            let mut files = ["", path::parent(&plan.file)].into_iter().filter_map(|folder| path::join(folder, asked));
-            match files.find(|file| project.tree.file(file).is_some()) {
-                Some(file) => Some(file),
-                None => bail!("there is no template or file `{asked}`; {}", words::suggestion(asked, &names)),
-            }
+    let named = |name: &str| templates.render(&format!("adr/{name}.md"), &plan.values);
+    let mut names: Vec<&str> =
+        templates.own_names().filter_map(|name| name.strip_prefix("adr/")?.strip_suffix(".md")).collect();
+    names.extend(["default", "nygard", "madr"]);
+    match (asked, habits.template()) {
+        (Some(name), _) if names.contains(&name) => named(name),
+        (Some(written), _) => {
+            let mut files = ["", path::parent(&plan.file)].into_iter().filter_map(|folder| path::join(folder, written));
+            let missing =
+                || format!("there is no template or file `{written}`; {}", words::suggestion(written, &names));
+            from_file(project, plan, &files.find(|file| project.tree.file(file).is_some()).with_context(missing)?)
         }
-        None if templates.has_own(DEFAULT) => return templates.render(DEFAULT, &plan.values),
-        None => habits.template().cloned(),
-    };
-    let Some(file) = file else {
-        // adr-tools can only link records that have a section "Status".
-        let built_in = if project.tree.file(".adr-dir").is_some() { "adr/nygard.md" } else { DEFAULT };
-        return plan.imitate().map_or_else(|| templates.render(built_in, &plan.values), Ok);
-    };
-    let template = project.root.read_text(&file)?.with_context(|| format!("{file} is gone"))?;
-    let is_tera =
-        ["{{title", "{{heading", "{{quoted_title"].iter().any(|start| template.replace(' ', "").contains(start));
-    if is_tera { templates::render_text(&file, &template, &plan.values) } else { Ok(plan.fill_in(&template)) }
+        _ if templates.has_own("adr/default.md") => named("default"),
+        (None, Some(file)) => from_file(project, plan, file),
+        (None, None) => match plan.imitate(&[named("default")?, named("madr")?]) {
+            Some(text) => Ok(text),
+            // adr-tools can only link records that have a section "Status".
+            None => named(if project.tree.file(".adr-dir").is_some() { "nygard" } else { "default" }),
+        },
+    }
+}
+
+fn from_file(project: &Project, plan: &Plan<'_>, file: &str) -> Result<String> {
+    let template = project.root.read_text(file)?.with_context(|| format!("{file} is gone"))?;
+    let unspaced = template.replace(' ', "");
+    let is_tera = ["{{title", "{{heading", "{{quoted_title"].iter().any(|start| unspaced.contains(start));
+    if is_tera { templates::render_text(file, &template, &plan.values) } else { Ok(plan.fill_in(&template)) }
 }
 
 fn date() -> Result<Date> {

@@ -3,8 +3,9 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::adr::lint::fault;
+use crate::adr::name::Name;
 use crate::adr::relations::Reference;
-use crate::adr::{Log, Record, RelationKind, destination};
+use crate::adr::{Log, Record, RelationKind, destination, is_markdown};
 use crate::model::finding::Finding;
 use crate::model::tree::Tree;
 use crate::model::{markdown, path};
@@ -54,7 +55,8 @@ fn is_broken(tree: &Tree, record: &Record, written: &str, target: &str) -> bool 
     // `../../issues/7` reaches the forge's own pages.
     let is_forge_address =
         written.starts_with("../") && target.split('/').any(|part| ["issues", "pull", "wiki", "-"].contains(&part));
-    let is_computed = written.contains(['{', '$']) || written.starts_with('@');
+    let is_computed =
+        written.contains(['{', '$']) || written.split('/').next().is_some_and(|first| first.contains('@'));
     !(spellings.iter().any(|target| exists(target))
         || is_site_address
         || is_forge_address
@@ -65,8 +67,7 @@ fn is_broken(tree: &Tree, record: &Record, written: &str, target: &str) -> bool 
 
 /// The record with the number that the missing file's name has.
 fn meant<'a>(log: &'a Log, target: &str) -> Option<&'a Record> {
-    let name = crate::adr::name::Name::of_file(target, true);
-    let mut numbered =
-        log.numbered(name.number().filter(|_| name.is_marked() && crate::adr::locate::is_markdown(target))?);
+    let name = Name::of_file(target, true);
+    let mut numbered = log.numbered(name.number().filter(|_| name.is_marked() && is_markdown(target))?);
     numbered.next().filter(|_| numbered.next().is_none())
 }

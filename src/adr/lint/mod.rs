@@ -7,7 +7,7 @@ mod supersession;
 
 use rayon::prelude::*;
 
-use crate::adr::{Log, Record, Status};
+use crate::adr::{Log, Record, Status, locate};
 use crate::config::Config;
 use crate::model::finding::{Finding, Section};
 use crate::model::tree::Tree;
@@ -34,6 +34,7 @@ pub fn lint(log: &Log, tree: &Tree, config: &Config) -> Vec<Finding> {
     findings.extend(governs::check(log, tree, config));
     findings.extend(other_formats(log));
     findings.extend(missing_folder(log, tree, config));
+    findings.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
     findings
 }
 
@@ -92,8 +93,8 @@ fn other_formats(log: &Log) -> Option<Finding> {
 /// A slip in `adr.dir` would otherwise switch all of this off.
 fn missing_folder(log: &Log, tree: &Tree, config: &Config) -> Option<Finding> {
     config.adr.dir.as_ref().filter(|_| log.records.is_empty() && log.foreign.is_empty())?;
-    let found = crate::adr::locate::usual_folder(tree, config)
-        .filter(|found| *found != log.dir && tree.files_below(found).count() > 1);
+    let found =
+        locate::usual_folder(tree, config).filter(|found| *found != log.dir && tree.files_below(found).count() > 1);
     let message = format!("there are no records in `{}`", log.dir);
     match found {
         Some(found) => Some(

@@ -35,10 +35,11 @@ impl Templates {
         for text in log.templates.iter().filter_map(|file| tree.text(tree.file(file)?).ok()) {
             let outline = Outline::parse(&text);
             let document = &outline.document;
+            // `[Option 1]` may be meant to stay.
+            let is_prompt =
+                |words: &String| words.split(' ').filter(|word| word.contains(char::is_alphabetic)).count() >= 2;
             let blanks = document.lines.iter().flat_map(|line| bracketed(document, &line.range));
-            templates.blanks.extend(
-                blanks.map(|blank| vocabulary::fold(&document.plain[blank])).filter(|words| words.contains(' ')),
-            );
+            templates.blanks.extend(blanks.map(|blank| vocabulary::fold(&document.plain[blank])).filter(is_prompt));
             templates.prompts.extend(lone_lines(&outline).map(|line| vocabulary::fold(document.words(&line))));
         }
         templates

@@ -8,7 +8,8 @@ use crate::model::finding::Finding;
 use crate::model::{cycles, words};
 
 pub fn check(log: &Log) -> Vec<Finding> {
-    // MADR asks only the old record to name the new. A log that never names the old one follows it.
+    // MADR asks only the old record to name the new, and some teams keep to that too.
+    let is_habit = log.records.iter().filter(|record| !log.successors(record).is_empty()).count() >= 3;
     let names_old_records = log
         .records
         .iter()
@@ -42,7 +43,7 @@ pub fn check(log: &Log) -> Vec<Finding> {
             } else if new.status == Status::Rejected {
                 let message = format!("{old_name} is superseded by {new_name}, which was rejected");
                 findings.push(fault("adr-supersession-status", old, old.status_offset, message, &new.file));
-            } else if !mentions(log, new, old) && (names_old_records || !is_madr(new)) {
+            } else if !mentions(log, new, old) && (names_old_records || !(is_habit || is_madr(new))) {
                 findings.push(one_sided(
                     new,
                     old,

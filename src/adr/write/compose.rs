@@ -1,20 +1,21 @@
 //! A new record's name and text, after the habits of its log.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use jiff::civil::Date;
 use regex::{Captures, Regex};
 use serde::Serialize;
 
-use crate::adr::document::{Kind, Line};
-use crate::adr::fields::{Field, Form, Outline};
+use crate::adr::fields::{Form, Outline};
 use crate::adr::name::{self, Id, Name};
-use crate::adr::vocabulary::{self, Key};
+use crate::adr::vocabulary::Key;
 use crate::adr::write::edit::{self, fill_value};
 use crate::adr::write::habits::commonest;
+use crate::adr::write::skeleton::{Skeleton, aligned, names};
 use crate::adr::write::{Habits, Wording, spliced};
-use crate::adr::{Record, date, record, status, title};
-use crate::model::lines::{line_around, line_ending};
+use crate::adr::{Record, date, dating, locate, status, title};
+use crate::model::lines::line_ending;
 use crate::model::markdown::BOM;
 use crate::model::path::{self, RepoPath};
 
@@ -43,8 +44,6 @@ pub struct Values {
     date: Date,
 }
 
-const GUIDANCE: &str = "{Write this section, or remove it.}";
-
 impl<'a> Plan<'a> {
     pub fn new(habits: &'a Habits<'a>, title: &str, wording: Wording, date: Date) -> Self {
         let name = next_name(habits, title, date);
@@ -64,7 +63,9 @@ impl<'a> Plan<'a> {
 
     /// From a template that is not Tera: one of adr-tools, or one that people fill in by hand.
     pub fn fill_in(&self, template: &str) -> String {
-        let is_bare = |(at, _): (usize, &str)| !template[..at].ends_with(['{', '[', '<', '$', '%', '-', '_']);
+        let is_bare = |(at, _): (usize, &str)| {
+            !template[..at].trim_end().ends_with("{{") && !template[..at].ends_with(['{', '[', '<', '$', '%', '-', '_'])
+        };
         let has = |word: &str| template.match_indices(word).any(is_bare);
         if has("TITLE") && ["NUMBER", "DATE", "STATUS"].into_iter().any(has) || template.contains("# TITLE") {
             self.substitute(template)
@@ -114,7 +115,7 @@ impl<'a> Plan<'a> {
                 _ => {}
             }
         }
-        let dates = record::date_fields(&outline);
+        let dates = dating::fields(&outline);
         let day = self.values.date.to_string();
         for (key, value) in dates.iter().filter_map(|(key, field)| Some((*key, field.values.first()?))) {
             let written = &template[value.range.clone()];
@@ -152,7 +153,8 @@ impl<'a> Plan<'a> {
     }
 
     /// The header and the sections that most of the latest records have. `None` in a new log.
-    pub fn imitate(&self) -> Option<String> {
+    /// Sections that one of `templates` has too get its prompts.
+    pub fn imitate(&self, templates: &[String]) -> Option<String> {
         let recent: Vec<(&Record, Outline<'_>)> =
             self.habits.recent.iter().map(|record| (*record, Outline::parse(&record.text))).collect();
         let names: Vec<Vec<String>> = recent.iter().map(|(_, outline)| names(outline)).collect();
@@ -163,8 +165,9 @@ impl<'a> Plan<'a> {
             (record.status_form == self.habits.form, names[*index].iter().filter(|name| is_usual(name)).count())
         };
         let model = &recent[(0..recent.len()).max_by_key(fitness)?].1;
-        let text = self.fill(&skeleton(model, &is_usual, self.habits));
-        Some(text.replace('\n', line_ending(model.document.source)))
+        let prompts: Vec<Outline<'_>> = templates.iter().map(|template| Outline::parse(template)).collect();
+        let text = self.fill(&Skeleton { model, habits: self.habits, is_usual: &is_usual, prompts: &prompts }.text());
+        Some(aligned(&text).replace('\n', line_ending(model.document.source)))
     }
 
     /// The new number in the place of the digits of `model`, as in `ADR-0007`.
@@ -228,7 +231,7 @@ fn next_name(habits: &Habits<'_>, title: &str, date: Date) -> Name {
     };
     Name {
         text,
-        ending: if name.ending.contains('/') && !crate::adr::locate::is_index(path::stem(&name.ending)) {
+        ending: if name.ending.contains('/') && !locate::is_index(path::stem(&name.ending)) {
             "/README.md".to_owned()
         } else {
             name.ending.clone()
@@ -241,7 +244,7 @@ fn next_name(habits: &Habits<'_>, title: &str, date: Date) -> Name {
 fn heading_lead(habits: &Habits<'_>, name: &Name) -> String {
     let lead = |record: &&Record| {
         let heading = record.heading.as_ref()?;
-        let written = |range| record.text[range as std::ops::Range<usize>].replace('*', "");
+        let written = |range: Range<usize>| record.text[range].replace('*', "");
         Some(match (&heading.number, name.number()) {
             (Some((_, digits)), Some(number)) => {
                 let [before, after] = [heading.range.start..digits.start, digits.end..heading.title_start].map(written);
@@ -254,125 +257,4 @@ fn heading_lead(habits: &Habits<'_>, name: &Name) -> String {
     };
     let usual = commonest(&habits.recent, lead).and_then(lead);
     usual.or_else(|| name.number().map(|number| format!("{number}. "))).unwrap_or_default()
-}
-
-/// The names of a record's header fields and main sections.
-fn names(outline: &Outline<'_>) -> Vec<String> {
-    let fields = outline.fields.iter().filter(|field| outline.is_in_header(field)).map(|field| &field.name);
-    let sections = outline
-        .document
-        .lines
-        .iter()
-        .filter(|line| line.kind == Kind::Heading(outline.section_level))
-        .map(|line| &line.range);
-    let mut names: Vec<String> =
-        fields.chain(sections).map(|name| vocabulary::fold(outline.document.words(name))).collect();
-    names.sort_unstable();
-    names.dedup();
-    names
-}
-
-/// `model` without anything that is particular to it: a template, with `\n` for line endings.
-fn skeleton(model: &Outline<'_>, is_usual: &dyn Fn(&str) -> bool, habits: &Habits<'_>) -> String {
-    let document = &model.document;
-    let source = document.source;
-    let is_kept = |name: &std::ops::Range<usize>| is_usual(&vocabulary::fold(document.words(name)));
-    let status = status::read(model).map(|stated| stated.field.line);
-    let whole = |line: &Line| line_around(source, line.range.start);
-    let mut blocks: Vec<(usize, Vec<String>)> = Vec::new();
-    let mut has_body = false;
-    for (index, line) in document.lines.iter().enumerate() {
-        let on_line = |field: &&Field| {
-            field.line == index
-                && (model.is_in_header(field)
-                    || Some(index) == status
-                    || field.key == Some(Key::Date) && model.is_about_record(field))
-        };
-        let fields: Vec<&Field> = model.fields.iter().filter(on_line).collect();
-        let is_wanted = |field: &&Field| {
-            Some(index) == status
-                || (is_kept(&field.name)
-                    && !matches!(field.key, Some(Key::Supersedes | Key::SupersededBy | Key::Relates)))
-        };
-        let heading = || source[line.block.clone()].trim_end().to_owned();
-        let text = match (line.kind, fields.first()) {
-            _ if Some(index) == model.title => heading(),
-            (_, Some(field)) if field.form == Form::Section && is_wanted(field) => {
-                let name =
-                    if matches!(line.kind, Kind::Heading(_)) { heading() } else { source[whole(line)].to_owned() };
-                match field.key {
-                    Some(Key::Status) => name,
-                    Some(Key::Changelog) => format!("{name}\n\n- date: First draft"),
-                    _ => format!("{name}\n\n{GUIDANCE}"),
-                }
-            }
-            (Kind::TableHead, _) if index < model.body => {
-                let rows =
-                    document.lines[index + 1..].iter().zip(index + 1..).take_while(|(row, _)| row.kind == Kind::Row);
-                let is_fields = |row: usize| {
-                    model.fields.iter().any(|field| {
-                        field.line == row
-                            && matches!(field.key, Some(Key::Status | Key::Date))
-                            && (field.form == Form::Row || field.values.len() == 1)
-                    })
-                };
-                if !is_fields(index) && !rows.map(|(_, row)| row).any(is_fields) {
-                    continue;
-                }
-                let rule = source[line.block.clone()].lines().nth(1).unwrap_or_default();
-                let is_columns = fields.first().is_some_and(|field| field.form == Form::Column && is_fields(index));
-                let row = if is_columns { format!("\n|{}", "  |".repeat(line.cells.len())) } else { String::new() };
-                format!("{}\n{rule}{row}", blanked(source, whole(line), &fields))
-            }
-            (Kind::Row, _)
-                if blocks
-                    .last()
-                    .is_none_or(|(start, lines)| *start != line.block.start || lines[0].lines().count() > 2) =>
-            {
-                continue;
-            }
-            (_, Some(field)) if is_wanted(field) => blanked(source, whole(line), &fields),
-            (Kind::Heading(level), None) if level == model.section_level && is_kept(&line.range) => {
-                has_body = true;
-                format!("{}\n\n{GUIDANCE}", heading())
-            }
-            _ => continue,
-        };
-        match blocks.last_mut() {
-            Some((start, lines)) if *start == line.block.start => lines.push(text),
-            _ => blocks.push((line.block.start, vec![text])),
-        }
-    }
-    if let (Some(block), Some((start, lines))) = (&document.front_matter, blocks.first_mut())
-        && *start == block.start
-    {
-        let fence = &source[block.start..block.start + 3];
-        *lines = vec![fence.to_owned(), lines.join("\n"), fence.to_owned()];
-    }
-    let mut blocks: Vec<String> = blocks.into_iter().map(|(_, lines)| lines.join("\n")).collect();
-    if !has_body {
-        let section = |key| {
-            format!("{} {}\n\n{GUIDANCE}", "#".repeat(usize::from(model.section_level)), habits.language.name_of(key))
-        };
-        blocks.extend([Key::Context, Key::Decision, Key::Consequences].map(section));
-    }
-    (blocks.join("\n\n") + "\n").replace(['\r', BOM], "")
-}
-
-/// The line at `line` without the values of its fields. Those that [`Plan::fill`] replaces stay, to show it the form.
-fn blanked(source: &str, line: std::ops::Range<usize>, fields: &[&Field]) -> String {
-    let blank = |field: &&Field| {
-        let value = &field.values.first().filter(|value| value.line == field.line)?.range;
-        let (range, text) = match field.key {
-            Some(Key::Number | Key::Title | Key::Date | Key::Created | Key::Updated) => return None,
-            Some(Key::Status) => fill_value(source, value, ""),
-            // TOML has no empty value.
-            _ if source[field.name.end..value.start].contains('=') => (value.clone(), "\"\"".to_owned()),
-            _ => (value.clone(), String::new()),
-        };
-        (range.end <= line.end).then(|| (range.start - line.start..range.end - line.start, text))
-    };
-    let text = spliced(&source[line.clone()], fields.iter().filter_map(blank).collect());
-    // Two spaces at the end break the line.
-    if source[line].ends_with("  ") { text } else { text.trim_end().to_owned() }
 }

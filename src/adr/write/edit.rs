@@ -1,14 +1,14 @@
 //! Sets a status or adds a link, in the record's own dialect.
 //!
-//! Invariant: an edit replaces the status on its line, or inserts whole lines. Every other byte stays.
+//! Invariant: an edit replaces the status or an empty value on its line, or inserts whole lines. Every other byte stays.
 
 use std::ops::Range;
 
 use crate::adr::document::{Kind, Line};
 use crate::adr::fields::{Field, Form, Outline};
-use crate::adr::languages::Language;
+use crate::adr::languages::{ENGLISH, Language};
 use crate::adr::status::{self, Stated};
-use crate::adr::vocabulary::Key;
+use crate::adr::vocabulary::{self, Key};
 use crate::adr::write::spelling::{Spelling, Wording};
 use crate::adr::write::{Habits, spliced};
 use crate::adr::{Record, Status, date, relations};
@@ -20,7 +20,7 @@ pub struct Target {
     href: String,
     /// `ADR-0007`
     short: String,
-    /// `7. Title`
+    /// `7. Title`, never for a table.
     long: String,
 }
 
@@ -28,7 +28,7 @@ type Edit = (Range<usize>, String);
 
 impl Target {
     pub fn new(from: &str, to: &Record) -> Self {
-        let title = markdown::escape_around_code(&to.title);
+        let title = markdown::escape_around_code(&to.title).replace("\\|", "|");
         let marked = |_| match to.name.prefix().contains(char::is_alphabetic) && !to.name.series().is_empty() {
             true => markdown::escape(&[to.name.prefix(), to.name.digits()].concat()),
             false => format!("ADR-{}", to.name.digits()),
@@ -51,7 +51,18 @@ impl Target {
 pub fn set_status(text: &str, wording: &Wording, habits: &Habits<'_>) -> String {
     let outline = Outline::parse(text);
     let edits = match status::read(&outline) {
-        Some(stated) => restate(&outline, &stated, wording, &spell(text, &stated, wording, habits).text()),
+        Some(stated) => {
+            let is_repeat = |other: &Stated<'_>| {
+                other.field.line != stated.field.line
+                    && other.status == stated.status
+                    && other.phrase.is_some()
+                    && other.field.form != Form::Column
+            };
+            let repeats: Vec<Stated<'_>> = status::in_header(&outline).into_iter().filter(is_repeat).collect();
+            let restated =
+                |stated: &Stated<'_>| restate(&outline, stated, wording, &spell(text, stated, wording, habits).text());
+            repeats.iter().chain([&stated]).flat_map(restated).collect()
+        }
         None => vec![new_field(&outline, Key::Status, &habits.spell(wording, None).text(), habits)],
     };
     spliced(text, edits)
@@ -89,6 +100,20 @@ pub fn add_link(text: &str, label: &str, target: &Target) -> String {
     let is_section = |field: &&Field| field.form == Form::Section && matches!(lines[field.line].kind, Kind::Heading(_));
     let links_section =
         outline.with_key(Key::Links).find(is_section).filter(|section| outline.is_about_record(section));
+    // As in `superseded by: -`.
+    let is_waiting = |field: &&Field| {
+        let is_alike =
+            field.key == vocabulary::key(&label) && matches!(field.key, Some(Key::Supersedes | Key::SupersededBy));
+        let is_empty =
+            |value: &Range<usize>| ["", "n a", "none"].contains(&vocabulary::fold(&text[value.clone()]).as_str());
+        is_alike
+            && outline.is_in_header(field)
+            && matches!(field.form, Form::Line | Form::Row)
+            && is_empty(&field.values[0].range)
+    };
+    if let Some(field) = outline.fields.iter().find(is_waiting) {
+        return spliced(text, vec![fill_value(text, &field.values[0].range, &target.link(Some(field.form)))]);
+    }
     let edit = match (stated.as_ref(), links_section) {
         (Some(Stated { field, .. }), _) if field.form == Form::Section => append_to(&outline, field, &sentence),
         (_, Some(section)) => append_to(&outline, section, &sentence),
@@ -151,7 +176,7 @@ pub fn new_field(outline: &Outline<'_>, key: Key, value: &str, habits: &Habits<'
             line_after(text, &line.block, &format!("{}{name}: {value}", marker(text, line)))
         }
         (Some(block), None) => {
-            let (name, value) = (crate::adr::languages::ENGLISH.name_of(key).to_lowercase(), value.to_lowercase());
+            let (name, value) = (ENGLISH.name_of(key).to_lowercase(), value.to_lowercase());
             let entry = if text[block.clone()].starts_with('+') {
                 format!("{name} = \"{value}\"")
             } else {
@@ -188,9 +213,7 @@ fn restate(outline: &Outline<'_>, stated: &Stated<'_>, wording: &Wording, words:
         (at..at + 1, mark.to_owned())
     };
     let is_wanted = |range: &Range<usize>| {
-        crate::adr::vocabulary::phrases(document.words(range))
-            .first()
-            .is_some_and(|phrase| phrase.status == wording.status)
+        vocabulary::phrases(document.words(range)).first().is_some_and(|phrase| phrase.status == wording.status)
     };
     if let Some(choice) = stated
         .field

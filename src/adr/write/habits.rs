@@ -5,7 +5,7 @@ use crate::adr::languages::{ENGLISH, Language};
 use crate::adr::name::Id;
 use crate::adr::vocabulary::{self, Phrase};
 use crate::adr::write::spelling::{Spelling, Wording, cased_like};
-use crate::adr::{Log, Record, Status, status};
+use crate::adr::{Log, Record, Status, locate, status};
 use crate::model::path::{self, RepoPath};
 
 pub struct Habits<'a> {
@@ -64,7 +64,7 @@ impl<'a> Habits<'a> {
             let is_adr_tools = path::below(file, &self.log.dir) == Some("templates/template.md");
             (!is_adr_tools, unusual.count(), path::parent(file) != self.folder, file.len())
         };
-        self.log.templates.iter().filter(|file| !crate::adr::locate::is_index(path::stem(file))).min_by_key(rank)
+        self.log.templates.iter().filter(|file| !locate::is_index(path::stem(file))).min_by_key(rank)
     }
 
     /// A recent record that is named in the commonest way.

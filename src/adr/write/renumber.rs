@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use anyhow::{Result, bail};
 
-use crate::adr::document::Document;
+use crate::adr::document::{Document, Link};
 use crate::adr::fields::Outline;
 use crate::adr::name::{Id, Name, padded_like};
 use crate::adr::vocabulary::Key;
 use crate::adr::write::spliced;
-use crate::adr::{Log, Record, citation, destination, title};
+use crate::adr::{Log, Record, citation, destination, is_markdown, title};
 use crate::model::lines::Lines;
 use crate::model::{markdown, path};
 
@@ -61,9 +61,12 @@ impl<'a> Move<'a> {
             || citation::find(text).any(|cited| cited.number == self.from)
     }
 
-    /// The Markdown of `file` with its links to the record mended, and in the record itself the heading too.
+    /// The text of `file`. If it is Markdown, with its links to the record mended, and the record's own heading.
     pub fn follow(&self, file: &str, text: &str) -> String {
-        let mut digits = self.in_links(file, text);
+        if !is_markdown(file) || (file != self.record.file.as_str() && !self.concerns(text)) {
+            return text.to_owned();
+        }
+        let mut digits = [self.in_paths(file, text), self.in_labels(file, text)].concat();
         if file == self.record.file.as_str() {
             let outline = Outline::parse(text);
             // Whatever number the heading has, it was meant as the record's.
@@ -83,7 +86,7 @@ impl<'a> Move<'a> {
 
     /// The lines of `text` that still cite the old number or name, other than in a link to another record.
     pub fn unattributed(&self, file: &str, text: &str) -> Vec<u32> {
-        let links = if crate::adr::locate::is_markdown(file) { Document::parse(text).links } else { Vec::new() };
+        let links = if is_markdown(file) { Document::parse(text).links } else { Vec::new() };
         let is_linked = |at: &usize| {
             links[..links.partition_point(|link| link.range.start <= *at)]
                 .last()
@@ -125,43 +128,45 @@ impl<'a> Move<'a> {
         [name.clone(), markdown::encode_path(name), ascii]
     }
 
-    /// The digits to change: in each path that leads to the record, and in the text of each link to it.
-    fn in_links(&self, file: &str, text: &str) -> Vec<Range<usize>> {
+    /// Whether `written`, as a link in `file`, leads to the record or into its own folder.
+    fn is_destination(&self, file: &str, written: &str) -> bool {
+        let mut targets =
+            destination::resolve(file, written).into_iter().flat_map(|target| destination::candidates(&target));
+        targets.any(|target| self.new_path(&target).is_some())
+    }
+
+    /// The record's digits in each path that leads to it, whether in a link, a definition, HTML or front matter.
+    fn in_paths(&self, file: &str, text: &str) -> Vec<Range<usize>> {
         let name = &self.record.name;
-        let leads_here = |written: &str| {
-            let targets =
-                destination::resolve(file, written).into_iter().flat_map(|target| destination::candidates(&target));
-            targets.into_iter().any(|target| self.new_path(&target).is_some())
-        };
-        let is_unique = !name.rest().is_empty()
-            && self.log.numbered(self.from).filter(|other| other.name.text == name.text).count() == 1;
+        let namesakes = self.log.numbered(self.from).filter(|other| other.name.text == name.text).count();
+        let is_unique = !name.rest().is_empty() && namesakes == 1;
         let is_outside_path = |character: char| character.is_whitespace() || "()[]<>\"'`|,".contains(character);
         let is_in_name = |character: char| character.is_alphanumeric() || "-_".contains(character);
-        let mut digits = Vec::new();
-        for (at, found) in self.spellings().iter().flat_map(|spelling| {
-            text.match_indices(spelling.clone().as_str()).map(|(at, found)| (at, found.len())).collect::<Vec<_>>()
-        }) {
-            let end = at + found;
-            let lead = text[..at].rsplit(is_outside_path).next().unwrap_or_default();
-            let tail = text[end..].split(is_outside_path).next().unwrap_or_default();
-            let is_whole = !lead.ends_with(is_in_name) && !tail.starts_with(is_in_name);
+        let digits = |(at, found): (usize, &str)| {
+            let end = at + found.len();
+            let lead = text[..at].rsplit(is_outside_path).next()?;
+            let tail = text[end..].split(is_outside_path).next()?;
             let written = &text[at - lead.len()..end + tail.len()];
-            let is_from_root = leads_here(&format!("/{written}"));
+            let is_whole = !lead.ends_with(is_in_name) && !tail.starts_with(is_in_name);
             // `0007-x.png` is another file, which stays.
-            let is_bare = lead.is_empty() && ["", ".", ".md"].contains(&tail);
-            if is_whole && !lead.contains("://") && (leads_here(written) || is_from_root || (is_unique && is_bare)) {
-                let start = at + text[at..end].find(name.digits()).unwrap_or(0);
-                digits.push(start..start + name.digits().len());
-            }
-        }
-        for link in Document::parse(text).links.iter().filter(|link| leads_here(&link.destination)) {
-            // In `[ADR-7]` alone the text is also the key of the definition.
-            let label = text[link.range.clone()]
-                .rfind("](")
-                .or_else(|| text[link.range.clone()].rfind("][").filter(|_| !text[link.range.clone()].ends_with("[]")));
-            digits.extend(label.and_then(|end| self.leading_number(text, &(link.range.start..link.range.start + end))));
-        }
-        digits
+            let is_bare_name = is_unique && lead.is_empty() && ["", ".", ".md"].contains(&tail);
+            let is_meant = is_bare_name || self.is_destination(file, written) || self.is_destination("", written);
+            let start = at + found.find(name.digits())?;
+            (is_whole && is_meant).then(|| start..start + name.digits().len())
+        };
+        self.spellings().iter().flat_map(|spelling| text.match_indices(spelling.as_str())).filter_map(digits).collect()
+    }
+
+    /// The record's digits in the text of each link to it.
+    fn in_labels(&self, file: &str, text: &str) -> Vec<Range<usize>> {
+        let digits = |link: &Link| {
+            let markup = &text[link.range.clone()];
+            // In `[ADR-7]` and `[ADR-7][]` the text is also the key of the definition.
+            let end = markup.rfind("](").or_else(|| markup.rfind("][").filter(|_| !markup.ends_with("[]")))?;
+            self.leading_number(text, &(link.range.start..link.range.start + end))
+        };
+        let links = Document::parse(text).links;
+        links.iter().filter(|link| self.is_destination(file, &link.destination)).filter_map(digits).collect()
     }
 
     /// The old number in `ADR-0007`, or at the start of `7. Title`.

@@ -61,7 +61,13 @@ impl Spelling {
     pub fn at(text: &str, word: &Range<usize>) -> (Self, Range<usize>) {
         let is_emoji = |character: char| matches!(character, '\u{200d}' | '\u{2139}' | '\u{2300}'..='\u{2bff}' | '\u{fe0f}' | '\u{1f000}'..);
         let (left, right) = (text[..word.start].trim_end_matches(' '), text[word.end..].trim_start_matches(' '));
-        let start = if left.ends_with(is_emoji) { left.trim_end_matches(is_emoji).len() } else { word.start };
+        let last = left.rsplit(char::is_whitespace).next().unwrap_or_default();
+        let start = match left.ends_with(is_emoji) {
+            true => left.trim_end_matches(is_emoji).len(),
+            // As in `:white_check_mark:`.
+            false if last.len() > 2 && last.starts_with(':') && last.ends_with(':') => left.len() - last.len(),
+            false => word.start,
+        };
         let end =
             if right.starts_with(is_emoji) { text.len() - right.trim_start_matches(is_emoji).len() } else { word.end };
         let [before, word, after] = [start..word.start, word.clone(), word.end..end].map(|part| text[part].to_owned());

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
+use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use crate::adr::{Log, Record, RelationKind, Status};
@@ -47,10 +48,15 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
         Format::Json => console::print_json(&records.iter().map(|record| as_json(&log, record)).collect::<Vec<_>>())?,
     }
     // Also for records that the filter left out: what is unknown might have matched.
+    let mut doubts: IndexMap<&str, Vec<String>> = IndexMap::new();
     for record in &log.records {
         for doubt in record.unreadable.iter().chain(&record.doubts) {
-            console::hint(&terminal::safe(&format!("warning: {}:{}: {doubt}", record.file, doubt.line)));
+            doubts.entry(&doubt.reason).or_default().push(format!("{}:{}", record.file, doubt.line));
         }
+    }
+    for (reason, places) in doubts {
+        let more = if places.len() > 1 { format!(" (and in {} more)", places.len() - 1) } else { String::new() };
+        console::hint(&terminal::safe(&format!("warning: {}: {reason}{more}", places[0])));
     }
     for (file, _) in log.unread_files() {
         console::hint(&terminal::safe(&format!("warning: {file} is not listed, since only Markdown records are read")));

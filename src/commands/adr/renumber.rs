@@ -52,7 +52,7 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
         changes.insert(new, Some(project.root.read_bytes(file)?.with_context(|| format!("{file} is gone"))?));
         changes.entry(file.clone()).or_insert(None);
     }
-    for (file, _) in concerned.iter().filter(|(file, text)| adr::is_markdown(file) && follow(file, text) != *text) {
+    for (file, _) in concerned.iter().filter(|(file, text)| follow(file, text) != *text) {
         changes.insert(new_path(file), Some(follow(file, &writer.read(file)?).into_bytes()));
     }
     let as_text = |bytes: &Vec<u8>| encoding_rs::UTF_8.decode(bytes).0.into_owned();

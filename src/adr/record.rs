@@ -84,6 +84,7 @@ impl Record {
         let mut doubts = Vec::new();
         let mut doubt = |offset: usize, reason: String| doubts.push(Unreadable::at(line_at(&text, offset), reason));
         match (&status_text, status) {
+            _ if text.trim().is_empty() && unreadable.is_none() => doubt(0, "the file is empty".to_owned()),
             (Some(words), Status::None) => {
                 doubt(status_offset, format!("the status is unknown: `{words}` is a placeholder"))
             }

@@ -55,6 +55,10 @@ pub fn read(outline: &Outline<'_>, stated: Option<&Stated<'_>>) -> Vec<Relation>
     let mut relations = Vec::new();
     let mut is_read = vec![false; document.lines.len()];
     let mut add = |label: &str, kind: RelationKind, range: &Range<usize>, is_field: bool| {
+        // A template's example names no record.
+        if document.words(range).starts_with('{') {
+            return;
+        }
         let found = references(document, range, is_field);
         // In "supersedes the port table of ADR 3" the other record still stands.
         let is_part = |offset: usize| {

@@ -105,11 +105,11 @@ pub fn add_link(text: &str, label: &str, target: &Target) -> String {
         let is_alike =
             field.key == vocabulary::key(&label) && matches!(field.key, Some(Key::Supersedes | Key::SupersededBy));
         let is_empty =
-            |value: &Range<usize>| ["", "n a", "none"].contains(&vocabulary::fold(&text[value.clone()]).as_str());
+            |value: &str| value.starts_with('{') || ["", "n a", "none"].contains(&vocabulary::fold(value).as_str());
         is_alike
             && outline.is_in_header(field)
             && matches!(field.form, Form::Line | Form::Row)
-            && is_empty(&field.values[0].range)
+            && is_empty(&text[field.values[0].range.clone()])
     };
     if let Some(field) = outline.fields.iter().find(is_waiting) {
         return spliced(text, vec![fill_value(text, &field.values[0].range, &target.link(Some(field.form)))]);

@@ -107,7 +107,7 @@ impl Skeleton<'_> {
         Some(match fields.first().filter(is_wanted).map(|field| (field.form, field.key)) {
             _ if Some(index) == *title => written.to_owned(),
             Some((Form::Section, Some(Key::Status))) => written.to_owned(),
-            Some((Form::Section, Some(Key::Changelog))) => format!("{written}\n\n- date: First draft"),
+            Some((Form::Section, Some(Key::Changelog))) => format!("{written}\n\n- YYYY-MM-DD: First draft"),
             Some((Form::Section, Some(Key::Date | Key::Created | Key::Updated))) => format!("{written}\n\nYYYY-MM-DD"),
             Some((Form::Section, _)) => section(),
             Some(_) => blanked(document.source, whole, &fields),

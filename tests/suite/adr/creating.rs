@@ -158,3 +158,23 @@ fn no_editor_starts_without_a_terminal() {
     Run::of(repo.command(&["new-adr", "A"]).env("VISUAL", "touch opened")).exits(0);
     assert!(!repo.exists("opened"));
 }
+
+#[test]
+fn a_changelog_starts_on_the_day() {
+    let repo = Repo::new(&[("adr/001-a.md", "# A\n\n## Changelog\n\n- 2024-01-31: Draft\n\n## Status\n\nAccepted\n")]);
+    assert!(
+        repo.read(&new_adr(&repo, &["B"]))
+            .starts_with("# B\n\n## Changelog\n\n- 2025-06-07: First draft\n\n## Status\n\nProposed\n")
+    );
+}
+
+#[test]
+fn a_templates_example_supersedes_nothing() {
+    let template = "# {title}\n\n- status: {status}\n- supersedes: { - | ADR-0001 }\n";
+    let repo = Repo::new(&[("adr/0001-a.md", &nygard("A", "Accepted")), ("adr/template.md", template)]);
+    new_adr(&repo, &["B"]);
+    repo.ok(&["adr", "status", "2", "accepted"]);
+    let third = new_adr(&repo, &["-s", "2", "C"]);
+    assert!(repo.read(&third).contains("- supersedes: [ADR-0002](0002-b.md)\n"));
+    assert_eq!(column(&repo, "status"), ["accepted", "superseded", "accepted"]);
+}

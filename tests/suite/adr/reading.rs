@@ -116,6 +116,11 @@ fn an_ambiguous_date_is_unknown_until_the_log_settles_it() {
 }
 
 #[test]
+fn an_empty_record_is_listed_and_named() {
+    Repo::new(&[("adr/0001-a.md", "")]).run(&["adr", "list"]).says("1  none").says("0001-a.md:1: the file is empty");
+}
+
+#[test]
 fn other_encodings_are_read_or_named() {
     let repo = Repo::new(&[("archdoc.yaml", "")]);
     let utf16: Vec<u8> = "\u{feff}# A\n\nStatus: accepted\n".encode_utf16().flat_map(u16::to_le_bytes).collect();

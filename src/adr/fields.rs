@@ -237,7 +237,10 @@ impl<'a> Outline<'a> {
         let closes_name =
             source[..name.start].ends_with(['*', '_']) && !source[name.clone()].contains("**") && mark != "   ";
         let start = if closes_name { after + closing } else { after };
-        let is_name = !plain[name.clone()].contains(['`', '{']) && plain[name.clone()].split_whitespace().count() <= 4;
+        // An entry of a changelog starts with its date, which is no name.
+        let is_name = !plain[name.clone()].starts_with(char::is_numeric)
+            && !plain[name.clone()].contains(['`', '{'])
+            && plain[name.clone()].split_whitespace().count() <= 4;
         is_name.then(|| self.field(Form::Line, line, name, vec![self.value(line, start..segment.end)]))
     }
 }

@@ -2,18 +2,24 @@
 //!
 //! A cut is good where it parts units of unlike height or layer, and few imports cross it outward.
 
-use crate::proposal::units::Unit;
+use crate::proposal::units::{IMPORT_WEIGHT, Unit};
 
 // Costs, on a scale where one band for units of all heights costs 1.
-const BAND: f64 = 0.016;
+const BAND: f64 = 0.014;
+/// A band costs this much more, divided by the number of files: a small project wants few rings.
+const BAND_IN_ONE_FILE: f64 = 0.6;
 /// For every import between units pointing outward.
 const ALL_OUTWARD: f64 = 2.5;
 /// For each further layer in a band. A team that has named `domain` and `adapters` wants them apart.
 const MIXED_LAYERS: f64 = 0.6;
+/// For mixing a named layer with other code, times the share of the lesser of the two.
+const DILUTED_LAYER: f64 = 0.6;
+/// For a band without a layer that holds less than a thirtieth of the files.
+const SLIVER: f64 = 0.015;
 /// In a tiny project one import is a large share, and yet no reason to give up a ring.
-const FEWEST_IMPORTS: usize = 40;
+const FEWEST_IMPORTS: usize = 40 * IMPORT_WEIGHT;
 
-/// At most `most` bands of units, innermost first. Each holds source code.
+/// At most `most` bands of units, innermost first.
 pub fn cut(units: &[Unit<'_>], line: &[(usize, f64)], most: usize) -> Vec<Vec<usize>> {
     let costs = costs(units, line);
     // `best[bands][end]` is the least cost of that many bands over `line[..end]`, with the start of the last.
@@ -46,22 +52,25 @@ fn costs(units: &[Unit<'_>], line: &[(usize, f64)]) -> Vec<Vec<f64>> {
         whole.add(height, units[unit].weight());
     }
     let imports: usize = line.iter().flat_map(|(unit, _)| &units[*unit].imports).map(|(_, count)| count).sum();
+    let files: usize = line.iter().map(|(unit, _)| units[*unit].files.total()).sum();
     let ending_at = |end: usize| {
-        let (mut spread, mut outward, mut files, mut layers) = (Spread::default(), 0, 0, 0_u32);
-        let mut costs = vec![f64::INFINITY; end];
+        let (mut spread, mut outward, mut in_layers, mut layers) = (Spread::default(), 0, 0.0, 0_u32);
+        let (mut costs, mut own_files) = (vec![0.0; end], 0);
         for (start, &(unit, height)) in line[..end].iter().enumerate().rev() {
             let unit = &units[unit];
             spread.add(height, unit.weight());
             outward +=
                 unit.imports.iter().filter(|(to, _)| position[*to] >= end).map(|(_, count)| count).sum::<usize>();
-            files += unit.files.total();
+            in_layers += unit.layer.map_or(0.0, |_| unit.weight());
             layers |= unit.layer.map_or(0, |layer| 1 << layer as u32);
-            if files > 0 {
-                costs[start] = BAND
-                    + spread.squares() / whole.squares().max(1e-6)
-                    + ALL_OUTWARD * outward as f64 / imports.max(FEWEST_IMPORTS) as f64
-                    + MIXED_LAYERS * f64::from(layers.count_ones().saturating_sub(1));
-            }
+            own_files += unit.files.total();
+            costs[start] = BAND
+                + BAND_IN_ONE_FILE / files as f64
+                + DILUTED_LAYER * f64::min(in_layers, spread.weight - in_layers) / whole.weight
+                + if layers == 0 && own_files * 30 < files { SLIVER } else { 0.0 }
+                + spread.squares() / whole.squares().max(1e-6)
+                + ALL_OUTWARD * outward as f64 / imports.max(FEWEST_IMPORTS) as f64
+                + MIXED_LAYERS * f64::from(layers.count_ones().saturating_sub(1));
         }
         costs
     };
@@ -70,18 +79,14 @@ fn costs(units: &[Unit<'_>], line: &[(usize, f64)]) -> Vec<Vec<f64>> {
 
 /// Moves single units to the nearest band in which fewer of their imports point outward.
 fn settle(units: &[Unit<'_>], band_of: &mut [Option<usize>], count: usize) {
-    let mut importers = vec![Vec::new(); units.len()];
-    for (from, unit) in units.iter().enumerate() {
-        unit.imports.iter().for_each(|&(to, imports)| importers[to].push((from, imports)));
-    }
     for (index, unit) in units.iter().enumerate().filter(|(_, unit)| unit.layer.is_none()) {
         let Some(now) = band_of[index] else { continue };
         let outward = |band: usize| {
             let own = unit.imports.iter().filter(|(to, _)| band_of[*to] > Some(band));
-            let others = importers[index].iter().filter(|(from, _)| band_of[*from] < Some(band));
+            let others = unit.importers.iter().filter(|(from, _)| band_of[*from] < Some(band));
             own.chain(others).map(|(_, imports)| imports).sum::<usize>()
         };
-        let stays = |other: usize| other != index && band_of[other] == Some(now) && units[other].files.total() > 0;
+        let stays = |other: usize| other != index && band_of[other] == Some(now);
         // A unit that is the bulk of its band stays, or the rings would melt into one.
         let left: f64 = (0..units.len()).filter(|&other| stays(other)).map(|other| units[other].weight()).sum();
         if left > unit.weight() {

@@ -10,25 +10,23 @@ mod fringe;
 mod naming;
 mod order;
 mod outline;
+mod parts;
 mod paths;
 mod presets;
 mod units;
 mod vocabulary;
 
-use std::cmp::Reverse;
-
 pub use paths::literal;
 pub use presets::Preset;
 
-use crate::model::cycles;
 use crate::model::graph::Graph;
 use crate::model::tree::Tree;
-use outline::{EntryId, Kind, Outline};
-use units::Unit;
+use outline::{EntryId, Link, Outline};
+use parts::Part;
 use vocabulary::Fringe;
 
-/// Not counting the one for examples and tooling.
-const MOST_RINGS: usize = 6;
+/// A folder of examples with more projects than this would swamp the map.
+const MOST_SAMPLES: usize = 7;
 
 #[derive(Default)]
 pub struct ProposedRing {
@@ -41,29 +39,35 @@ pub struct ProposedRing {
     pub optional: bool,
 }
 
-/// Innermost first. None if there is no production code.
-pub fn rings(tree: &Tree, graph: &Graph) -> Vec<ProposedRing> {
+/// Innermost first. None if there is no production code. `project` is the project's name.
+pub fn rings(tree: &Tree, graph: &Graph, project: &str) -> Vec<ProposedRing> {
     let outline = Outline::new(tree, graph);
     let fringe = fringe::find(&outline);
     let piece_of = outline.nearest(|id| fringe[id].is_some());
     let units = units::cut(&outline, &piece_of.iter().map(Option::is_some).collect::<Vec<_>>());
-    let parts = parts(&units);
+    let parts = parts::divide(&units);
 
     let mut rings: Vec<ProposedRing> = Vec::new();
-    let mut ring_of = vec![None; outline.entries.len()];
-    for (position, (part, most)) in parts.iter().enumerate() {
-        let bands = bands::cut(&units, &order::by_height(&outline, &units, part), *most);
-        let (first, part_name) = (rings.len(), naming::part_name(&outline, &units, part));
-        for (band, (name, holds)) in bands.iter().zip(naming::label_bands(&outline, &units, &bands)) {
+    let (mut ring_of, mut is_mute) = (vec![None; outline.entries.len()], vec![false; outline.entries.len()]);
+    for Part { placed, mute, most_rings } in &parts {
+        let bands = bands::cut(&units, &order::by_height(&outline, &units, placed), *most_rings);
+        let (first, folder) = (rings.len(), naming::part_folder(&outline, &units, placed));
+        let part_name = folder.clone().unwrap_or_else(|| naming::part_language(&units, placed));
+        let needs_prefix = first > 0 || (folder.is_some() && parts.get(1).is_some_and(|next| next.most_rings > 1));
+        for (band, (name, holds)) in bands.iter().zip(naming::label_bands(&outline, &units, &bands, project)) {
             band.iter().for_each(|&unit| ring_of[units[unit].entry] = Some(rings.len()));
-            let is_minor = position > 0 || parts.get(1).is_some_and(|(_, most)| *most > 1);
             let name = match bands.len() {
                 1 => part_name.clone(),
-                _ if is_minor && name != part_name => format!("{part_name}-{name}"),
+                _ if needs_prefix && name != part_name => format!("{part_name}-{name}"),
                 _ => name,
             };
+            // With several parts, what a ring holds by its place is true only within its own.
+            let holds = holds.filter(|_| !needs_prefix);
             let may_import = (first > 0).then(|| rings[first..].iter().map(|ring| ring.name.clone()).collect());
             rings.push(ProposedRing { name: unique(name, &rings), holds, may_import, ..ProposedRing::default() });
+        }
+        for entry in mute.iter().map(|&unit| units[unit].entry) {
+            (ring_of[entry], is_mute[entry]) = (Some(rings.len() - 1), true);
         }
     }
 
@@ -74,42 +78,21 @@ pub fn rings(tree: &Tree, graph: &Graph) -> Vec<ProposedRing> {
         rings.push(ProposedRing { name: unique(name, &rings), holds, ..ProposedRing::default() });
         outside.into_iter().for_each(|piece| ring_of[piece] = fringe_ring);
     }
-    let paths = paths::spell(&outline, ring_of, rings.len(), fringe_ring);
-    rings.into_iter().zip(paths).map(|(ring, paths)| ProposedRing { paths, ..ring }).collect()
+    paths::spell(&outline, ring_of, &mut rings, fringe_ring, &is_mute);
+    rings
 }
 
-/// The folders that hold test code although their language's convention does not say so.
+/// The folders that hold test code although their language's convention does not say so, or a host of sample projects.
 pub fn test_folders<'a>(tree: &Tree, graph: &'a Graph) -> Vec<&'a str> {
     let outline = Outline::new(tree, graph);
     let pieces = outline.entries.iter().zip(fringe::find(&outline));
     pieces
-        .filter(|(entry, kind)| entry.kind == Kind::Folder && *kind == Some(Fringe::Tests))
+        .filter(|(entry, kind)| match kind {
+            Some(Fringe::Examples | Fringe::Benchmarks) => entry.members > MOST_SAMPLES,
+            kind => *kind == Some(Fringe::Tests),
+        })
         .map(|it| it.0.path)
         .collect()
-}
-
-/// The units of each language, the largest first, each with the number of rings that it may have.
-/// Languages that share a unit are one part.
-fn parts(units: &[Unit<'_>]) -> Vec<(Vec<usize>, usize)> {
-    let links = units.iter().enumerate().flat_map(|(from, unit)| {
-        let language = unit.files.language().map(|language| units.len() + language as usize);
-        unit.imports.iter().map(|(to, _)| *to).chain(language).map(move |to| (from as u32, to as u32))
-    });
-    let vertices = units.len() + crate::model::language::Language::ALL.len();
-    let group = cycles::groups(vertices, links.flat_map(|(a, b)| [(a, b), (b, a)]));
-    let mut all: Vec<usize> = (0..units.len()).collect();
-    all.sort_by_key(|&unit| group[unit]);
-    let files = |part: &[usize]| part.iter().map(|&unit| units[unit].files.total()).sum::<usize>();
-    let parts = all.chunk_by(|&a, &b| group[a] == group[b]).filter(|part| files(part) > 0);
-    let mut parts: Vec<(Vec<usize>, usize)> = parts.map(|part| (part.to_vec(), 1)).collect();
-    parts.sort_by_key(|(part, _)| Reverse(files(part)));
-    // Like seats by votes. A part of a few files is not worth two rings.
-    for _ in parts.len()..MOST_RINGS {
-        let open = parts.iter_mut().filter(|(part, most)| part.len() > *most);
-        let next = open.min_by_key(|(part, most)| Reverse(files(part) * 60 / (*most + 1)));
-        next.into_iter().for_each(|(_, most)| *most += 1);
-    }
-    parts
 }
 
 /// The pieces of the fringe that need the outermost ring. A member keeps its own examples and build files,
@@ -118,7 +101,7 @@ fn pieces_outside(outline: &Outline<'_>, piece_of: &[Option<EntryId>], ring_of: 
     let unit_of = outline.nearest(|id| ring_of[id].is_some());
     let ring = |id: EntryId| unit_of[id].and_then(|unit| ring_of[unit]);
     let mut reaches_out = vec![false; outline.entries.len()];
-    for &(from, to) in outline.imports.iter().filter(|(from, to)| unit_of[*from] != unit_of[*to]) {
+    for &Link { from, to, .. } in outline.imports.iter().filter(|link| unit_of[link.from] != unit_of[link.to]) {
         if let (Some(_), Some(unit)) = (piece_of[from], unit_of[from]) {
             reaches_out[unit] |= piece_of[to].is_some() || ring(to) > ring(from);
         }

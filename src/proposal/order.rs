@@ -5,13 +5,18 @@ use std::collections::BTreeMap;
 use fixedbitset::FixedBitSet;
 
 use crate::model::cycles;
+use crate::model::language::Language;
 use crate::proposal::outline::Outline;
 use crate::proposal::units::Unit;
 use crate::proposal::vocabulary;
 
 const MOST_PASSES: usize = 12;
+/// How much of a height ignores amounts, so that a helper lies low even if little uses it.
+const BY_RATIO: f64 = 0.4;
 /// How far a unit moves towards the middle of its kin.
 const KINSHIP: f64 = 0.6;
+/// How far a unit that nothing imports moves towards the outside. It is a program, a plug-in or a public front.
+const UNIMPORTED: f64 = 0.9;
 
 /// Each unit of `part` with its height, ascending. `part` is closed under imports.
 pub fn by_height(outline: &Outline<'_>, units: &[Unit<'_>], part: &[usize]) -> Vec<(usize, f64)> {
@@ -28,17 +33,7 @@ pub fn by_height(outline: &Outline<'_>, units: &[Unit<'_>], part: &[usize]) -> V
         below.push(reached);
     }
 
-    // A unit lies high by what it builds on, and low by what builds on it.
-    let mut heights = vec![0.0_f64; line.len()];
-    for (upper, lower) in below.iter().enumerate().flat_map(|(upper, set)| set.ones().map(move |it| (upper, it))) {
-        heights[upper] += units[line[lower]].weight();
-        heights[lower] -= units[line[upper]].weight();
-    }
-    let extreme = heights.iter().fold(f64::EPSILON, |extreme, height| extreme.max(height.abs()));
-    for (height, &unit) in heights.iter_mut().zip(&line) {
-        let (place, trust) = vocabulary::suggested_place(units[unit].name, units[unit].layer).unwrap_or_default();
-        *height = *height / extreme * (1.0 - trust) + place * trust;
-    }
+    let mut heights = heights(outline, units, &line, &below);
     draw_kin_together(outline, units, &line, &mut heights);
 
     // Names may have lifted a unit above one that imports it. The graph wins: both meet halfway.
@@ -53,6 +48,31 @@ pub fn by_height(outline: &Outline<'_>, units: &[Unit<'_>], part: &[usize]) -> V
         (0..line.len()).map(|at| (line[at], raised[at].midpoint(lowered[at]))).collect();
     placed.sort_by(|a, b| a.1.total_cmp(&b.1));
     placed
+}
+
+/// From -1 to 1. A unit lies high by what it builds on, which is `below` it, and low by what builds on it.
+fn heights(outline: &Outline<'_>, units: &[Unit<'_>], line: &[usize], below: &[FixedBitSet]) -> Vec<f64> {
+    let (mut under, mut over) = (vec![0.0_f64; line.len()], vec![0.0_f64; line.len()]);
+    for (upper, lower) in below.iter().enumerate().flat_map(|(upper, set)| set.ones().map(move |it| (upper, it))) {
+        under[upper] += units[line[lower]].weight();
+        over[lower] += units[line[upper]].weight();
+    }
+    let extreme = under.iter().zip(&over).fold(1.0_f64, |extreme, (under, over)| extreme.max((under - over).abs()));
+    let height = |(at, unit): (usize, &Unit<'_>)| {
+        let (place, trust) = vocabulary::suggested_place(unit.name, unit.layer).unwrap_or_default();
+        let lead = under[at] - over[at];
+        let mut height = lead / extreme * (1.0 - BY_RATIO) + lead / (under[at] + over[at]).max(1.0) * BY_RATIO;
+        // Where a program has a `main`, code that has none and needs nothing is a library.
+        let is_library = matches!(unit.files.language(), Some(Language::Rust | Language::Go))
+            && !outline.entries[unit.entry].has_main;
+        if unit.is_isolated() && is_library && trust == 0.0 {
+            height = -UNIMPORTED;
+        } else if unit.importers.is_empty() && place >= 0.0 {
+            height += (1.0 - height) * UNIMPORTED;
+        }
+        height + (place - height) * trust
+    };
+    line.iter().map(|&unit| &units[unit]).enumerate().map(height).collect()
 }
 
 /// The best order is NP-hard to find. This starts from how much each unit is imported, and then moves one unit at

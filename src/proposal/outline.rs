@@ -16,8 +16,16 @@ pub const ROOT: EntryId = 0;
 
 pub struct Outline<'a> {
     pub entries: Vec<Entry<'a>>,
-    /// One pair of leaves for each importing file and what it imports.
-    pub imports: Vec<(EntryId, EntryId)>,
+    /// One for each importing file and what it imports.
+    pub imports: Vec<Link>,
+}
+
+/// An import between two leaves.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub from: EntryId,
+    pub to: EntryId,
+    pub type_only: bool,
 }
 
 pub struct Entry<'a> {
@@ -30,8 +38,10 @@ pub struct Entry<'a> {
     pub files: Files,
     /// It has a manifest.
     pub is_member: bool,
-    /// A folder below it has one.
-    pub holds_members: bool,
+    /// How many folders below it have one.
+    pub members: usize,
+    /// It is, or holds, a file named `main`.
+    pub has_main: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,12 +71,14 @@ impl<'a> Outline<'a> {
         for source in graph.production() {
             let Some(from) = leaf(&mut outline, graph.unit(source)) else { continue };
             outline.entries[from].files.0[source.language as usize] += 1;
-            let mut imported: Vec<NodeId> = source.imports(false).flat_map(|edge| edge.reached()).collect();
+            outline.entries[from].has_main |= path::stem(&source.path) == "main";
+            let imported = source.imports(false).flat_map(|edge| edge.reached().map(|node| (node, edge.type_only)));
+            let mut imported: Vec<(NodeId, bool)> = imported.collect();
             imported.sort_unstable();
-            imported.dedup();
-            for node in imported {
+            imported.dedup_by_key(|(node, _)| *node);
+            for (node, type_only) in imported {
                 let to = leaf(&mut outline, node).filter(|&to| to != from);
-                outline.imports.extend(to.map(|to| (from, to)));
+                outline.imports.extend(to.map(|to| Link { from, to, type_only }));
             }
         }
         for manifest in tree.paths().iter().filter(|file| Language::of_manifest(path::file_name(file)).is_some()) {
@@ -75,9 +87,10 @@ impl<'a> Outline<'a> {
             }
         }
         for id in (1..outline.entries.len()).rev() {
-            let Entry { parent, files, is_member, holds_members, .. } = outline.entries[id];
+            let Entry { parent, files, is_member, members, has_main, .. } = outline.entries[id];
             outline.entries[parent].files.add(files);
-            outline.entries[parent].holds_members |= (is_member || holds_members) && files.total() > 0;
+            outline.entries[parent].has_main |= has_main;
+            outline.entries[parent].members += members + usize::from(is_member && files.total() > 0);
         }
         outline
     }
@@ -110,14 +123,20 @@ impl<'a> Outline<'a> {
 }
 
 impl<'a> Entry<'a> {
-    /// What people call it: no folders, no extension.
+    /// What people call it: no folders, no extension, and not the `v3` of `client/v3`.
     pub fn name(&self) -> &'a str {
-        if self.kind == Kind::File { path::stem(self.path) } else { path::file_name(self.path) }
+        match path::file_name(self.path) {
+            _ if self.kind == Kind::File => path::stem(self.path),
+            name if name.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok()) && name != self.path => {
+                path::file_name(path::parent(self.path))
+            }
+            name => name,
+        }
     }
 
     fn new(path: &'a str, kind: Kind, parent: EntryId) -> Self {
         let (children, files) = Default::default();
-        Self { path, kind, parent, children, files, is_member: false, holds_members: false }
+        Self { path, kind, parent, children, files, is_member: false, members: 0, has_main: false }
     }
 }
 
@@ -133,6 +152,10 @@ impl Files {
     /// The language with the most files. `None` without any.
     pub fn language(self) -> Option<Language> {
         Language::ALL.into_iter().filter(|&language| self.of(language) > 0).min_by_key(|&it| Reverse(self.of(it)))
+    }
+
+    pub fn at_most(self, most: usize) -> Self {
+        Self(self.0.map(|files| files.min(most)))
     }
 
     pub fn add(&mut self, other: Self) {

@@ -3,6 +3,8 @@
 /// A layer that a name announces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
+    /// Copies of other people's code.
+    Vendored,
     Domain,
     Ports,
     Application,
@@ -19,11 +21,15 @@ pub enum Fringe {
     Benchmarks,
     Documentation,
     Scripts,
+    /// A few files that neither import the product nor are imported.
+    Standalone,
     Configuration,
+    TestSupport,
     Tests,
 }
 
-const LAYERS: [(Layer, &str); 7] = [
+const LAYERS: [(Layer, &str); 8] = [
+    (Layer::Vendored, "vendor vendored third-party thirdparty"),
     (Layer::Domain, "domain entities"),
     (Layer::Ports, "ports"),
     (Layer::Application, "application usecase usecases use-cases use-case interactors"),
@@ -42,15 +48,13 @@ const HINTS: [(f64, &str); 5] = [
     (0.7, "handlers controllers routes routers views pages commands"),
 ];
 
-const FRINGES: [(Fringe, &str); 5] = [
-    (Fringe::Examples, "example examples sample samples demo demos playground playgrounds sandbox showcase templates"),
-    (Fringe::Benchmarks, "bench benches benchmark benchmarks perf fuzz fuzzers profiling"),
-    (Fringe::Documentation, "doc docs documentation docs-src dev-docs website www book storybook"),
+const FRINGES: [(Fringe, &str); 6] = [
+    (Fringe::Examples, "example examples sample samples demo demos playground playgrounds showcase"),
+    (Fringe::Benchmarks, "bench benches benchmark benchmarks perf profiling"),
+    (Fringe::Documentation, "doc docs documentation docs-src dev-docs website site www book storybook"),
     (Fringe::Scripts, "script scripts tools tooling xtask hack hacking ci build dev devtools packaging misc"),
-    (
-        Fringe::Tests,
-        "test tests testing e2e cypress playwright fixtures testdata mocks acceptance testutil testutils testsuite",
-    ),
+    (Fringe::TestSupport, "testing mocks testutil testutils test-utils test-helpers fuzz fuzzers"),
+    (Fringe::Tests, "test tests e2e cypress playwright fixtures testdata acceptance testsuite"),
 ];
 
 /// Files that a build tool reads, by what stands before the first dot.
@@ -64,8 +68,17 @@ impl Layer {
         look_up(&LAYERS, name)
     }
 
+    /// What a ring of this name holds, where the name leaves no doubt.
+    pub fn holds(self) -> Option<&'static str> {
+        match self {
+            Self::Vendored => Some("Copies of other projects' code."),
+            Self::Entry => Some("The ways into the project: its programs and commands."),
+            _ => None,
+        }
+    }
+
     fn place(self) -> f64 {
-        [-0.8, -0.4, 0.0, 0.4, 0.55, 0.7, 1.0][self as usize]
+        [-1.0, -0.8, -0.4, 0.0, 0.4, 0.55, 0.7, 1.0][self as usize]
     }
 }
 
@@ -76,7 +89,8 @@ impl Fringe {
             let word = words(name).last().filter(|word| is_among("tests e2e fixtures examples benchmarks", word))?;
             look_up(&FRINGES, word)
         };
-        look_up(&FRINGES, name).or_else(by_last_word)
+        let is_task = words(name).next() == Some("xtask");
+        look_up(&FRINGES, name).or_else(by_last_word).or(is_task.then_some(Self::Scripts))
     }
 
     pub fn of_file(name: &str) -> Option<Self> {
@@ -89,7 +103,14 @@ impl Fringe {
     }
 
     pub fn phrase(self) -> &'static str {
-        ["examples", "benchmarks", "documentation", "scripts", "build configuration", "test support"][self as usize]
+        match self {
+            Self::Examples => "examples",
+            Self::Benchmarks => "benchmarks",
+            Self::Documentation => "documentation",
+            Self::Scripts | Self::Standalone => "scripts",
+            Self::Configuration => "build configuration",
+            Self::TestSupport | Self::Tests => "test support",
+        }
     }
 }
 

@@ -15,8 +15,8 @@ use crate::model::baseline::{Baseline, FILE_NAME as BASELINE, rewrite};
 use crate::model::finding::{Entry, Finding, Section};
 use crate::model::graph::Graph;
 use crate::model::path::RepoPath;
-use crate::overview::Packages;
-use crate::proposal::{self, Preset};
+use crate::overview::{self, Holds, Packages};
+use crate::proposal::{self, Preset, ProposedRing};
 use crate::rules::{self, Membership};
 
 /// The depth of "What is where" grows for as long as the table stays within this many rows.
@@ -70,6 +70,10 @@ fn attempt(root: &Root, preset: Option<Preset>, lessons: &mut Lessons) -> Result
     }
     let spared: Vec<RepoPath> = lessons.spared.iter().map(|(page, _)| page.clone()).collect();
     let pages = places::pages(&project, &log, &spared)?;
+    if let Some((page, _)) = pages.iter().find(|(page, _)| places::ends_unclosed(&project, page)) {
+        lessons.spared.push((page.clone(), "it ends inside a code block or comment".to_owned()));
+        return Ok(None);
+    }
     if project.config.pages(&log.index_page()) != pages {
         settings.pages = pages.to_vec();
     }
@@ -89,10 +93,13 @@ fn attempt(root: &Root, preset: Option<Preset>, lessons: &mut Lessons) -> Result
     }
     settings.rings = match preset {
         Some(preset) => preset.rings(&project.tree, &graph, &settings.identity.title),
-        None => proposal::rings(&project.tree, &graph),
+        None => proposal::rings(&project.tree, &graph, &settings.identity.title),
     };
     project.config = settings.config()?;
-    settings.depth = readable_depth(&project, &graph);
+    let (membership, _) = Membership::new(&project.config, &graph);
+    let packages = |depth| Packages::new(&project.tree, &project.config, &graph, &membership, depth);
+    settings.depth = readable_depth(|depth| packages(depth).all.len());
+    describe_rings(&mut settings.rings, &project, &packages(1));
     project.config = settings.config()?;
     changes.push(Change::write(config::FILE_NAME, settings.text()?));
 
@@ -171,9 +178,18 @@ fn judge_and_excuse(project: &Project, graph: Graph) -> Result<(Survey, Vec<Entr
     Ok((Survey::judge(project, graph, &baseline), known))
 }
 
-fn readable_depth(project: &Project, graph: &Graph) -> usize {
-    let (membership, _) = Membership::new(&project.config, graph);
-    let rows = |depth| Packages::new(&project.tree, &project.config, graph, &membership, depth).all.len();
+/// A ring that is one folder holds what that folder's own documentation says.
+fn describe_rings(rings: &mut [ProposedRing], project: &Project, packages: &Packages) {
+    for ring in rings.iter_mut().filter(|ring| ring.holds.is_none() && ring.paths.len() == 1) {
+        let package = packages.at(&ring.paths[0]).map(|index| &packages.all[index]);
+        if let Some(Holds::Sentence(text)) = package.map(|it| overview::holds(&project.tree, &project.config, it, None))
+        {
+            ring.holds = Some(text);
+        }
+    }
+}
+
+fn readable_depth(rows: impl Fn(usize) -> usize) -> usize {
     let rows: Vec<usize> = (1..=DEEPEST).map(rows).collect();
     // Workspace members have their rows at any depth, and a few more do no harm.
     let most = MOST_ROWS.max(rows[0] + rows[0] / 4);

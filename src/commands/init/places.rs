@@ -9,6 +9,7 @@ use crate::config::{DEFAULT_PAGE, RegionKind};
 use crate::host::root::Change;
 use crate::model::path::{self, RepoPath};
 use crate::render::book_files::{CONFIG_FILE, DOCS_FOLDER, book_files};
+use crate::render::pages::update;
 
 const DOCS_FOLDERS: [&str; 3] = [DOCS_FOLDER, "doc", "documentation"];
 const NEW_PAGES: [&str; 5] =
@@ -34,6 +35,12 @@ pub fn pages(project: &Project, log: &Log, spared: &[RepoPath]) -> Result<[Page;
     let index = [own_index.as_str()].into_iter().chain(NEW_INDEXES.into_iter().filter(is_new)).find(is_usable);
     let index = index.with_context(|| format!("there is no place for an index of decisions such as {own_index}"))?;
     Ok([(RepoPath::new(page), vec![Diagram, Rings, Map, Rules]), (RepoPath::new(index), vec![Decisions])])
+}
+
+/// Whether a region at the end of the page would be swallowed.
+pub fn ends_unclosed(project: &Project, page: &str) -> bool {
+    let text = project.tree.file(page).and_then(|file| project.tree.text(file).ok()).unwrap_or_default();
+    update(&text, &RegionKind::ALL, |_, _| Ok(Some(String::new()))).is_err()
 }
 
 /// Another folder for a log that has no records, if the usual one is taken, ignored or cannot be written.

@@ -74,7 +74,7 @@ fn concessions(draft: &Draft) -> Vec<String> {
         lines.push(format!("{} excuses {known}. Only new ones fail.", baseline::FILE_NAME));
     }
     let (exclude, tests) = (&draft.settings.exclude, &draft.settings.tests);
-    for (what, paths) in [("Excluded as unreadable", exclude), ("Taken for test code", tests)] {
+    for (what, paths) in [("Excluded as unreadable", exclude), ("Taken for tests or samples", tests)] {
         let shown = || some_of(paths.iter().map(|it| path::shown(it)));
         lines.extend((!paths.is_empty()).then(|| format!("{what}: {}", shown())));
     }

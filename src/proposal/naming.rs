@@ -36,7 +36,8 @@ pub fn label_bands(outline: &Outline<'_>, units: &[Unit<'_>], bands: &[Vec<usize
         importers.filter(|(from, _)| !bands[*index].contains(from)).map(|(_, weight)| weight).sum::<usize>()
     };
     let first = usize::from(last > 1 && names[0].as_deref().and_then(Layer::of) == Some(Layer::Vendored));
-    let core = (first + 1..last).filter(|&index| names[index].is_none()).max_by_key(importers).unwrap_or(0);
+    let may_be_core = |&index: &usize| names[index].is_none() && (index == first + 1 || index + 1 < last);
+    let core = (first + 1..last).filter(may_be_core).max_by_key(importers).unwrap_or(0);
 
     let mut labels: Vec<Label> = Vec::new();
     for (index, band) in bands.iter().enumerate() {
@@ -44,7 +45,7 @@ pub fn label_bands(outline: &Outline<'_>, units: &[Unit<'_>], bands: &[Vec<usize
             _ if index == last => (&OUTERMOST, Some("The top of the product, which builds on the rings inside it.")),
             _ if index <= first => (&INNERMOST, Some("The innermost code, for the other rings to build on.")),
             _ if index < core => (&BELOW_CORE, None),
-            _ if index == core && (index == first + 1 || index + 1 < last) => (&CORE, None),
+            _ if index == core => (&CORE, None),
             _ if index + 1 < last => (&ABOVE_CORE, None),
             _ => (&BELOW_OUTERMOST, None),
         };
@@ -136,7 +137,7 @@ fn by_content(
     };
     let has_inner_layer = band.iter().any(|unit| unit.layer.is_some_and(|layer| layer != Layer::Entry));
     leader(&layer, if has_inner_layer { 0.2 } else { 0.49 })
-        .or_else(|| leader(&own, if band.len() <= 4 && !is_at_end { 0.6 } else { 0.75 }))
+        .or_else(|| leader(&own, if band.len() <= 4 && total >= 20 && !is_at_end { 0.6 } else { 0.75 }))
         .or_else(|| leader(&folder, 0.6))
         .or_else(|| leader(&family, 0.65))
         .filter(|name| !name.is_empty())

@@ -118,7 +118,7 @@ fn ring_of_folder(
     }
     // New code in the innermost ring could import nothing, so that takes the folder only by a wide margin.
     let innermost = children.iter().filter_map(|&child| ring_of[child]).min();
-    let merit = |(ring, own): &(usize, Vec<EntryId>)| own.len() * if Some(*ring) == innermost { 1 } else { 3 };
+    let merit = |(ring, own): &(usize, Vec<EntryId>)| own.len() * if Some(*ring) == innermost { 1 } else { 6 };
     let (ring, own) = by_ring.into_iter().max_by_key(merit)?;
     let is_whole = own.len() == children.len() && (own.len() > 1 || entry(own[0]).kind != Kind::Folder);
     let saves_enough = match children.iter().filter(|&&child| entry(child).is_member).count() * 2 > children.len() {

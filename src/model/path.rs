@@ -63,7 +63,8 @@ pub fn child(folder: &str, name: &str) -> String {
 }
 
 pub fn parent(path: &str) -> &str {
-    path.rfind('/').map_or("", |slash| &path[..slash])
+    // Not a literal "": comparing that, with its dangling pointer, is slow on some processors.
+    &path[..last_slash(path).unwrap_or(0)]
 }
 
 /// The folders above `path`, nearest first, ending with the root.
@@ -72,7 +73,7 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rfind('/').map_or(path, |slash| &path[slash + 1..])
+    last_slash(path).map_or(path, |slash| &path[slash + 1..])
 }
 
 /// The file name without its last extension.
@@ -118,6 +119,11 @@ pub fn relative(folder: &str, path: &str) -> String {
         steps.push("..");
         base = parent(base);
     }
+}
+
+/// Segments are short, so a plain loop beats the standard search.
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
 }
 
 fn split_extension(path: &str) -> (&str, &str) {

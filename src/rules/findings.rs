@@ -109,7 +109,8 @@ fn single(config: &Config, graph: &Graph, violation: &Violation) -> Finding {
     const MOVE: &str = "move the code that needs it, or add an exception with its reason";
     let Violation { file, target, owner, .. } = violation;
     let name = owner.name(config);
-    let imported = target.strip_prefix("ext:").unwrap_or(target);
+    let imported = violation.import.map(|(_, node)| graph.nodes[node].name()).unwrap_or_default();
+    let imported = imported.trim_start_matches("ext:");
     let (code, message, help) = match &violation.detail {
         Detail::Ring(other) => (
             "ring-violation",

@@ -12,6 +12,8 @@ use crate::host::root::Root;
 
 /// Parsers recurse. With this much stack, only unusual files need one of their own.
 const THREAD_STACK_BYTES: usize = 64 << 20;
+/// More would only wait for the file system, and their stacks would fill a limited address space.
+const MAX_THREADS: usize = 16;
 
 /// Keeps architecture docs true: generates them from the import graph, and fails CI when docs and code diverge.
 #[derive(Parser)]
@@ -60,7 +62,10 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(cli: Cli) -> Result<Outcome> {
-    rayon::ThreadPoolBuilder::new().stack_size(THREAD_STACK_BYTES).build_global()?;
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    // With 0, rayon takes the number from its variable.
+    let threads = if std::env::var_os("RAYON_NUM_THREADS").is_some() { 0 } else { cores.min(MAX_THREADS) };
+    rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(THREAD_STACK_BYTES).build_global()?;
     let start = Root::at(&cli.directory)?;
     match cli.command {
         Command::NewAdr(arguments) => commands::new_adr::run(&start, &arguments),

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::adr::name::{Id, Name};
 use crate::adr::vocabulary::{self, is_one_of};
 use crate::config::Config;
-use crate::model::path::{self, RepoPath};
+use crate::model::path::{self, RepoPath, has_extension, is_markdown};
 use crate::model::tree::Tree;
 
 /// The files of a log, told apart by name alone.
@@ -90,16 +90,8 @@ pub fn has_template_name(name: &Name) -> bool {
     vocabulary::has_any(&name.text, TEMPLATE_WORDS)
 }
 
-pub fn is_markdown(file: &str) -> bool {
-    has_extension(file, &["md", "markdown", "mdx"])
-}
-
 pub fn is_index(stem: &str) -> bool {
     ["readme", "index", "_index"].iter().any(|index| stem.eq_ignore_ascii_case(index))
-}
-
-fn has_extension(file: &str, extensions: &[&str]) -> bool {
-    extensions.iter().any(|extension| path::extension(file).eq_ignore_ascii_case(extension))
 }
 
 /// The folder that adr-tools or Log4brains has been told of.

@@ -124,7 +124,7 @@ impl Log {
         records.iter_mut().for_each(|record| record.settle_date(order));
 
         let is_index = |file: &&&str| {
-            path::parent(file) == dir.as_str() && locate::is_index(path::stem(file)) && locate::is_markdown(file)
+            path::parent(file) == dir.as_str() && locate::is_index(path::stem(file)) && path::is_markdown(file)
         };
         let index_page =
             paths.iter().filter(is_index).min_by_key(|file| !path::stem(file).eq_ignore_ascii_case("readme"));

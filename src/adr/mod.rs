@@ -22,7 +22,6 @@ pub mod write;
 
 pub use date::read as read_date;
 pub use lint::lint;
-pub use locate::is_markdown;
 pub use log::{Drafts, Log};
 pub use record::Record;
 pub use relations::{Relation, RelationKind};

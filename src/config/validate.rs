@@ -167,10 +167,9 @@ fn refuse(
 fn places(config: &Config) -> Checked {
     let mut seen = FxHashSet::default();
     for page in config.pages.iter().flat_map(|pages| pages.0.keys()) {
-        let is_markdown = ["md", "markdown", "mdx"].contains(&path::extension(page).to_lowercase().as_str());
         let fault = match path::join("", page) {
             None => "is outside the project",
-            Some(_) if !is_markdown => "is not a Markdown file",
+            Some(_) if !path::is_markdown(page) => "is not a Markdown file",
             Some(page) if !seen.insert(page.clone()) => "is listed twice",
             Some(_) => continue,
         };

@@ -59,13 +59,7 @@ impl Export {
         for change in changes {
             let make = || {
                 let real = self.root.locate(&change.path)?;
-                let Some(bytes) = &change.bytes else {
-                    fs::remove_file(self.root.directory().join(change.path.as_str()))?;
-                    // A folder that still holds something refuses, which ends the climb.
-                    let mut folders = path::ancestors(&change.path).filter(|folder| !folder.is_empty());
-                    let _ = folders.try_for_each(|folder| fs::remove_dir(self.root.directory().join(folder)));
-                    return Ok(());
-                };
+                let Some(bytes) = &change.bytes else { return self.root.remove(&change.path) };
                 real.parent().map(fs::create_dir_all).transpose()?;
                 fs::write(real, bytes)
             };

@@ -12,7 +12,7 @@ use tempfile::NamedTempFile;
 
 use crate::config;
 use crate::model::lines;
-use crate::model::path::RepoPath;
+use crate::model::path::{self, RepoPath};
 use crate::model::tree::{MAX_FILE_BYTES, Unreadable};
 
 #[derive(Clone)]
@@ -25,6 +25,8 @@ pub struct Root {
 pub struct Change {
     pub path: RepoPath,
     pub bytes: Option<Vec<u8>>,
+    /// Where a moved file was, whose permissions it keeps.
+    pub origin: Option<RepoPath>,
 }
 
 /// Keeps other archdoc commands from writing until it is dropped.
@@ -141,7 +143,8 @@ impl Root {
         let mut staged = Vec::new();
         for change in changes {
             let real = self.locate(&change.path).with_context(|| failed(change))?;
-            let file = change.bytes.as_ref().map(|bytes| stage(&real, bytes)).transpose();
+            let model = change.origin.as_ref().map_or(real.clone(), |origin| self.directory.join(origin.as_str()));
+            let file = change.bytes.as_ref().map(|bytes| stage(&real, bytes, &model)).transpose();
             staged.push((change, file.with_context(|| failed(change))?, real));
         }
         // Removals come last, so that a kill in between leaves a copy too many, never one too few.
@@ -149,34 +152,43 @@ impl Root {
         for (change, file, real) in staged {
             let done = match file {
                 Some(file) => file.persist(&real).map(drop).map_err(|failure| failure.error),
-                None => fs::remove_file(self.directory.join(change.path.as_str())),
+                None => self.remove(&change.path),
             };
             done.with_context(|| failed(change))?;
         }
+        Ok(())
+    }
+
+    /// Removes a file, and the folders that this leaves empty.
+    pub fn remove(&self, file: &str) -> io::Result<()> {
+        fs::remove_file(self.directory.join(file))?;
+        // A folder that still holds something refuses, which ends the climb.
+        let mut folders = path::ancestors(file).filter(|folder| !folder.is_empty());
+        let _ = folders.try_for_each(|folder| fs::remove_dir(self.directory.join(folder)));
         Ok(())
     }
 }
 
 impl Change {
     pub fn write(path: &str, content: impl Into<Vec<u8>>) -> Self {
-        Self { path: RepoPath::new(path), bytes: Some(content.into()) }
+        Self { path: RepoPath::new(path), bytes: Some(content.into()), origin: None }
     }
 
     pub fn remove(path: &str) -> Self {
-        Self { path: RepoPath::new(path), bytes: None }
+        Self { path: RepoPath::new(path), bytes: None, origin: None }
     }
 }
 
-fn stage(real: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+/// The staged file gets the permissions of `model`, if that exists.
+fn stage(real: &Path, bytes: &[u8], model: &Path) -> io::Result<NamedTempFile> {
     let directory = real.parent().ok_or(io::ErrorKind::InvalidInput)?;
-    let existing = real.metadata().ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+    if real.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Err(io::Error::other("it is not a regular file"));
     }
     fs::create_dir_all(directory)?;
     // Created like any other file, so that a new one gets the usual permissions.
     let mut file = tempfile::Builder::new().prefix(".archdoc-").make_in(directory, |path| File::create_new(path))?;
-    if let Some(metadata) = existing {
+    if let Ok(metadata) = model.metadata() {
         file.as_file().set_permissions(metadata.permissions())?;
     }
     file.write_all(bytes)?;

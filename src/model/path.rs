@@ -86,6 +86,14 @@ pub fn extension(path: &str) -> &str {
     split_extension(path).1
 }
 
+pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    extensions.iter().any(|wanted| extension(path).eq_ignore_ascii_case(wanted))
+}
+
+pub fn is_markdown(path: &str) -> bool {
+    has_extension(path, &["md", "markdown", "mdx"])
+}
+
 /// Whether the file stands for its folder, as `mod.rs`, `__init__.py` and `index.ts` do.
 pub fn is_folder_entry(file: &str) -> bool {
     let (stem, extension) = file_name(file).split_once('.').unwrap_or_default();

@@ -3,12 +3,12 @@
 use percent_encoding::percent_decode_str;
 
 use crate::model::language::Language;
+use crate::model::path::is_markdown;
 use crate::model::path::{self, RepoPath};
 use crate::model::tree::FileId;
 use crate::model::{markdown, words};
 use crate::prose::checker::{Checker, Verdict};
 use crate::prose::page::Page;
-use crate::prose::selection::is_markdown;
 use crate::prose::sites::{self, Generator, Site};
 use crate::prose::symbols;
 

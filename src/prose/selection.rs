@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::adr::Log;
 use crate::config::Config;
 use crate::model::finding::Finding;
-use crate::model::path;
+use crate::model::path::{self, is_markdown};
 use crate::model::pattern::PathPattern;
 use crate::model::tree::{FileId, Tree};
 
@@ -38,10 +38,6 @@ pub fn select(tree: &Tree, config: &Config, log: &Log) -> (Vec<FileId>, Vec<Find
     files.sort_unstable();
     files.dedup();
     (files, findings)
-}
-
-pub fn is_markdown(file: &str) -> bool {
-    ["md", "markdown", "mdx"].iter().any(|extension| path::extension(file).eq_ignore_ascii_case(extension))
 }
 
 /// Whether `file` belongs to some other project that this one carries along.

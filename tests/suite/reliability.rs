@@ -226,6 +226,18 @@ mod unix {
     }
 
     #[test]
+    fn a_renumbered_record_keeps_its_permissions_and_leaves_no_folder() {
+        let repo = Repo::new(&[
+            ("adr/0001-a/README.md", "# 1. A\n\nStatus: accepted\n"),
+            ("adr/0002-b/README.md", "# 2. B\n\nStatus: accepted\n"),
+        ]);
+        fs::set_permissions(repo.path().join("adr/0002-b/README.md"), fs::Permissions::from_mode(0o600)).unwrap();
+        repo.ok(&["adr", "renumber", "2", "5"]);
+        assert_eq!(repo.path().join("adr/0005-b/README.md").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+        assert!(!repo.exists("adr/0002-b"));
+    }
+
+    #[test]
     fn a_rewritten_page_keeps_its_permissions_and_its_link() {
         let repo = project();
         repo.write("docs/real.md", "# Mine\n");

@@ -5,8 +5,9 @@ use unicode_normalization::UnicodeNormalization;
 use crate::adr::lint::fault;
 use crate::adr::name::Name;
 use crate::adr::relations::Reference;
-use crate::adr::{Log, Record, RelationKind, destination, is_markdown};
+use crate::adr::{Log, Record, RelationKind, destination};
 use crate::model::finding::Finding;
+use crate::model::path::is_markdown;
 use crate::model::tree::Tree;
 use crate::model::{markdown, path};
 

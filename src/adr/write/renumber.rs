@@ -9,8 +9,9 @@ use crate::adr::fields::Outline;
 use crate::adr::name::{Id, Name, padded_like};
 use crate::adr::vocabulary::Key;
 use crate::adr::write::spliced;
-use crate::adr::{Log, Record, citation, destination, is_markdown, title};
+use crate::adr::{Log, Record, citation, destination, title};
 use crate::model::lines::Lines;
+use crate::model::path::is_markdown;
 use crate::model::{markdown, path};
 
 pub struct Move<'a> {

@@ -6,14 +6,14 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use crate::adr::write::Move;
-use crate::adr::{self, Drafts};
+use crate::adr::Drafts;
 use crate::commands::adr::writer::{self, Writer};
 use crate::commands::{Outcome, Project, pages};
 use crate::config;
 use crate::host::console;
 use crate::host::root::{Change, Root};
 use crate::model::language::Language;
-use crate::model::path::RepoPath;
+use crate::model::path::{self, RepoPath};
 use crate::model::selector::RecordName;
 use crate::model::words;
 use crate::render::terminal;
@@ -45,10 +45,11 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
     };
     let follow = |file: &str, text: &str| moves.iter().fold(text.to_owned(), |text, step| step.follow(file, &text));
 
-    let mut changes = BTreeMap::new();
+    let (mut changes, mut origins) = (BTreeMap::new(), BTreeMap::new());
     for file in project.tree.files_below(&log.dir).map(|(_, file)| file).filter(|file| new_path(file) != **file) {
         let new = new_path(file);
         ensure!(!project.root.locate(&new)?.exists(), "{new} exists already");
+        origins.insert(new.clone(), file.clone());
         changes.insert(new, Some(project.root.read_bytes(file)?.with_context(|| format!("{file} is gone"))?));
         changes.entry(file.clone()).or_insert(None);
     }
@@ -58,11 +59,12 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
     let as_text = |bytes: &Vec<u8>| encoding_rs::UTF_8.decode(bytes).0.into_owned();
     let drafts: Drafts = changes.iter().map(|(file, bytes)| (file.clone(), bytes.as_ref().map(as_text))).collect();
     // The index is refreshed from the page on disk, which may have links of its own to mend.
-    for Change { path, bytes } in pages::refresh_index(project, &log.after(&project.tree, &drafts)?)? {
+    for Change { path, bytes, .. } in pages::refresh_index(project, &log.after(&project.tree, &drafts)?)? {
         let text = follow(&path, &String::from_utf8(bytes.unwrap_or_default())?);
         changes.insert(path, Some(text.into_bytes()));
     }
-    project.root.apply(&changes.into_iter().map(|(path, bytes)| Change { path, bytes }).collect::<Vec<_>>())?;
+    let change = |(path, bytes)| Change { origin: origins.remove(&path), path, bytes };
+    project.root.apply(&changes.into_iter().map(change).collect::<Vec<_>>())?;
 
     for step in &moves {
         console::print(&format!(
@@ -92,7 +94,7 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
 
 /// The records that move, and the pages and source files that mention them, each with its text.
 fn concerned_files(project: &Project, moves: &[Move<'_>]) -> Vec<(RepoPath, String)> {
-    let is_text = |file: &str| adr::is_markdown(file) || Language::of(file).is_some() || file == config::FILE_NAME;
+    let is_text = |file: &str| path::is_markdown(file) || Language::of(file).is_some() || file == config::FILE_NAME;
     let files: Vec<_> = project.tree.files_below("").filter(|(_, file)| is_text(file)).collect();
     let concerned = |&(id, file): &(_, &RepoPath)| {
         let is_concerned = |text: &str| moves.iter().any(|step| step.record.file == *file || step.concerns(text));

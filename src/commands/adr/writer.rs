@@ -39,8 +39,10 @@ impl Writer {
         let mut revision = Revision::new(log, drafts, &read);
         edit(&mut revision)?;
         let (drafts, after) = revision.finish(&self.project.tree)?;
-        let mut changes: Vec<Change> =
-            drafts.into_iter().map(|(path, text)| Change { path, bytes: text.map(String::into_bytes) }).collect();
+        let mut changes: Vec<Change> = drafts
+            .into_iter()
+            .map(|(path, text)| Change { path, bytes: text.map(String::into_bytes), origin: None })
+            .collect();
         changes.extend(pages::refresh_index(&self.project, &after)?);
         self.project.root.apply(&changes)?;
         Ok(changes)

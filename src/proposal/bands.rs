@@ -2,6 +2,8 @@
 //!
 //! A cut is good where it parts units of unlike height or layer, and few imports cross it outward.
 
+use std::collections::BTreeMap;
+
 use crate::proposal::units::{IMPORT_WEIGHT, Unit};
 
 // Costs, on a scale where one band for units of all heights costs 1.
@@ -18,6 +20,9 @@ const DILUTED_LAYER: f64 = 0.6;
 const SLIVER: f64 = 0.015;
 /// In a tiny project one import is a large share, and yet no reason to give up a ring.
 const FEWEST_IMPORTS: usize = 40 * IMPORT_WEIGHT;
+
+/// Of one folder's files, a band that does not take the folder should name no more than this.
+const MOST_NAMED_FILES: usize = 8;
 
 /// At most `most` bands of units, innermost first.
 pub fn cut(units: &[Unit<'_>], line: &[(usize, f64)], most: usize) -> Vec<Vec<usize>> {
@@ -40,6 +45,7 @@ pub fn cut(units: &[Unit<'_>], line: &[(usize, f64)], most: usize) -> Vec<Vec<us
         end = start;
     }
     settle(units, &mut band_of, count);
+    thin_out(units, line, &mut band_of, count);
     (0..count).map(|band| (0..units.len()).filter(|&unit| band_of[unit] == Some(band)).collect()).collect()
 }
 
@@ -91,6 +97,34 @@ fn settle(units: &[Unit<'_>], band_of: &mut [Option<usize>], count: usize) {
         let left: f64 = (0..units.len()).filter(|&other| stays(other)).map(|other| units[other].weight()).sum();
         if left > unit.weight() {
             band_of[index] = (0..count).min_by_key(|&band| (outward(band), band.abs_diff(now)));
+        }
+    }
+}
+
+/// Keeps the config short where a folder has many loose files: those that can, without a new outward import, join
+/// the band that has most of them. The files at the two ends of the line, which say most, are the ones that stay.
+fn thin_out(units: &[Unit<'_>], line: &[(usize, f64)], band_of: &mut [Option<usize>], count: usize) {
+    let mut by_folder = BTreeMap::<_, Vec<usize>>::new();
+    for &(unit, _) in line.iter().filter(|(unit, _)| units[*unit].layer.is_none()) {
+        units[unit].loose_in.into_iter().for_each(|folder| by_folder.entry(folder).or_default().push(unit));
+    }
+    for files in by_folder.into_values().filter(|files| files.len() > 3 * MOST_NAMED_FILES) {
+        let mut sizes = vec![0; count];
+        files.iter().filter_map(|&file| band_of[file]).for_each(|band| sizes[band] += 1);
+        let home = (0..count).max_by_key(|&band| sizes[band]);
+        let (inner, outer): (Vec<usize>, Vec<usize>) = files.iter().partition(|&&file| band_of[file] < home);
+        for file in inner.into_iter().rev().chain(outer) {
+            let Some(band) = band_of[file].filter(|&band| Some(band) != home && sizes[band] > MOST_NAMED_FILES) else {
+                continue;
+            };
+            let is_free = match Some(band) < home {
+                true => units[file].importers.iter().all(|(from, _)| band_of[*from] >= home),
+                false => units[file].imports.iter().all(|(to, _)| band_of[*to] <= home),
+            };
+            if is_free {
+                band_of[file] = home;
+                sizes[band] -= 1;
+            }
         }
     }
 }

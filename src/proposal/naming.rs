@@ -65,6 +65,13 @@ pub fn label_bands(outline: &Outline<'_>, units: &[Unit<'_>], bands: &[Vec<usize
 
 /// The folder that holds nearly all of a part of the project.
 pub fn part_folder(outline: &Outline<'_>, units: &[Unit<'_>], part: &[usize]) -> Option<String> {
+    if let [unit] = part
+        && let entry = &outline.entries[units[*unit].entry]
+        && entry.is_member
+        && is_telling(entry)
+    {
+        return Some(tidy(entry.name())).filter(|name| !name.is_empty());
+    }
     let mut files = BTreeMap::<&str, usize>::new();
     for unit in part.iter().map(|&unit| &units[unit]) {
         let entry = &outline.entries[unit.entry];

@@ -40,6 +40,8 @@ pub struct Entry<'a> {
     pub is_member: bool,
     /// How many folders below it have one.
     pub members: usize,
+    /// How many of its files lie in those.
+    pub files_in_members: usize,
     /// It is, or holds, a file named `main`.
     pub has_main: bool,
 }
@@ -87,9 +89,10 @@ impl<'a> Outline<'a> {
             }
         }
         for id in (1..outline.entries.len()).rev() {
-            let Entry { parent, files, is_member, members, has_main, .. } = outline.entries[id];
+            let Entry { parent, files, is_member, members, files_in_members, has_main, .. } = outline.entries[id];
             outline.entries[parent].files.add(files);
             outline.entries[parent].has_main |= has_main;
+            outline.entries[parent].files_in_members += if is_member { files.total() } else { files_in_members };
             outline.entries[parent].members += members + usize::from(is_member && files.total() > 0);
         }
         outline
@@ -136,7 +139,7 @@ impl<'a> Entry<'a> {
 
     fn new(path: &'a str, kind: Kind, parent: EntryId) -> Self {
         let (children, files) = Default::default();
-        Self { path, kind, parent, children, files, is_member: false, members: 0, has_main: false }
+        Self { path, kind, parent, children, files, is_member: false, members: 0, files_in_members: 0, has_main: false }
     }
 }
 

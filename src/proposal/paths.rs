@@ -11,6 +11,8 @@ use crate::proposal::vocabulary::{self, Layer};
 
 /// A glob, or a whole folder with the other rings' paths as exceptions, has to save this many paths.
 const FEWEST_REPLACED: usize = 3;
+/// Fewer folders than this are easier to read by name.
+const MANY_ENTRIES: usize = 12;
 /// Workspace members are few and well known, so they are named for longer.
 const FEWEST_MEMBERS_REPLACED: usize = 9;
 
@@ -118,7 +120,9 @@ fn ring_of_folder(
     }
     // New code in the innermost ring could import nothing, so that takes the folder only by a wide margin.
     let innermost = children.iter().filter_map(|&child| ring_of[child]).min();
-    let merit = |(ring, own): &(usize, Vec<EntryId>)| own.len() * if Some(*ring) == innermost { 1 } else { 6 };
+    let merit = |(ring, own): &(usize, Vec<EntryId>)| {
+        own.len() + if Some(*ring) == innermost { 0 } else { MANY_ENTRIES.min(own.len() * 5) }
+    };
     let (ring, own) = by_ring.into_iter().max_by_key(merit)?;
     let is_whole = own.len() == children.len() && (own.len() > 1 || entry(own[0]).kind != Kind::Folder);
     let saves_enough = match children.iter().filter(|&&child| entry(child).is_member).count() * 2 > children.len() {
@@ -127,7 +131,10 @@ fn ring_of_folder(
             let families = own.iter().map(|&member| vocabulary::words(own_name(outline, member)).next());
             families.collect::<BTreeSet<_>>().len() >= FEWEST_MEMBERS_REPLACED
         }
-        false => own.len() >= FEWEST_REPLACED,
+        false => {
+            own.len() >= FEWEST_REPLACED
+                && (children.len() >= MANY_ENTRIES || own.iter().any(|&id| entry(id).kind == Kind::File))
+        }
     };
     (is_whole || saves_enough).then_some(ring)
 }

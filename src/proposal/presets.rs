@@ -88,13 +88,20 @@ impl Preset {
 fn layout(tree: &Tree, graph: &Graph, project: &str) -> (String, Vec<String>) {
     let by_manifest = tree.files_in("").filter_map(|(_, file)| Language::of_manifest(file)).min();
     let language = by_manifest.or_else(|| Outline::new(tree, graph).entries[ROOT].files.language());
+    // Where there is a `domain` already, the other layers go beside it.
+    let folders = graph.production().flat_map(|source| path::ancestors(&source.path));
+    let domain = folders.filter(|folder| Layer::of(path::file_name(folder)) == Some(Layer::Domain));
+    let beside_domain = domain.min_by_key(|folder| path::depth(folder)).map(|folder| path::parent(folder).to_owned());
     let (base, main): (String, &[&str]) = match language {
-        Some(Language::Go) => return ("internal".to_owned(), vec!["cmd".to_owned(), "*.go".to_owned()]),
+        Some(Language::Go) => {
+            return (beside_domain.unwrap_or_else(|| "internal".to_owned()), vec!["cmd".to_owned(), "*.go".to_owned()]);
+        }
         Some(Language::Rust) if tree.exists("crates") && !tree.exists("src") => ("crates".to_owned(), &["cli"]),
         Some(Language::Rust) => ("src".to_owned(), &["main.rs", "lib.rs", "bin"]),
         Some(Language::Python) => (python_package(tree, project), &["__init__.py", "__main__.py", "main.py"]),
         Some(Language::TypeScript) | None => ("src".to_owned(), &["main.*", "index.*"]),
     };
+    let base = beside_domain.unwrap_or(base);
     let main = main.iter().map(|name| paths::prefix(&base) + name).collect();
     (base, main)
 }

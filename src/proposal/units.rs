@@ -4,15 +4,15 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::model::language::Language;
-use crate::proposal::outline::{EntryId, Files, Kind, Outline, ROOT};
-use crate::proposal::vocabulary::{self, Layer};
+use crate::proposal::outline::{Entry, EntryId, Files, Kind, Outline, ROOT};
+use crate::proposal::vocabulary::{self, Fringe, Layer};
 
 /// Ordering is quadratic in the units. Past this many, the least imported of a folder's entries stay together.
 const MOST_UNITS: usize = 400;
 /// A second language with fewer files than this is not taken apart.
 const FEWEST_FILES_BESIDE: usize = 12;
-/// However much is vendored, it counts as this many files.
-const VENDORED_FILES: usize = 10;
+/// However large a folder of vendored code or tests is, it counts as this many files.
+const BULK_FILES: usize = 10;
 /// What an import weighs, where one of types alone weighs 1. Teams let those point outward more readily.
 pub const IMPORT_WEIGHT: usize = 3;
 
@@ -26,6 +26,8 @@ pub struct Unit<'a> {
     pub files: Files,
     /// A file that neither imports nor is imported, such as an empty `__init__.py`. Any ring will do for it.
     pub is_mute: bool,
+    /// For a single file, its folder.
+    pub loose_in: Option<EntryId>,
     /// The units that it imports, each with the weight of those imports.
     pub imports: Vec<(usize, usize)>,
     /// The same for those that import it.
@@ -57,12 +59,14 @@ pub fn cut<'a>(outline: &Outline<'a>, is_fringe: &[bool]) -> Vec<Unit<'a>> {
         // The members of `apps` and the programs of `cmd` are what their folder says.
         let above = || Layer::of(outline.entries[outline.entries[entry].parent].name());
         let layer = Layer::of(name).or_else(above);
+        let loose_in = (outline.entries[entry].kind == Kind::File).then_some(outline.entries[entry].parent);
         Unit {
             entry,
             name,
             layer,
             files: cutter.files[entry],
             is_mute: false,
+            loose_in,
             imports: Vec::new(),
             importers: Vec::new(),
         }
@@ -73,7 +77,7 @@ pub fn cut<'a>(outline: &Outline<'a>, is_fringe: &[bool]) -> Vec<Unit<'a>> {
         units[to].importers.push((from, weight));
     }
     for unit in units.iter_mut().filter(|unit| unit.is_isolated() && unit.layer.is_none()) {
-        unit.is_mute = outline.entries[unit.entry].kind == Kind::File;
+        unit.is_mute = unit.loose_in.is_some();
     }
     forget_false_entries(&mut units);
     units
@@ -118,7 +122,7 @@ impl<'a> Cutter<'a> {
         outline.imports.iter().filter(|link| !is_fringe[link.from]).for_each(|link| imported[link.to] += 1);
         for (id, entry) in outline.entries.iter().enumerate().skip(1).rev().filter(|(id, _)| !is_fringe[*id]) {
             let own = match entry.kind {
-                Kind::Folder if Layer::of(entry.name()) == Some(Layer::Vendored) => files[id].at_most(VENDORED_FILES),
+                Kind::Folder if is_bulk(entry) => files[id].at_most(BULK_FILES),
                 Kind::Folder => files[id],
                 _ => entry.files,
             };
@@ -150,7 +154,7 @@ impl<'a> Cutter<'a> {
             self.whole.iter().position(|&id| {
                 let entry = &self.outline.entries[id];
                 entry.kind == Kind::Folder
-                    && Layer::of(entry.name()) != Some(Layer::Vendored)
+                    && !is_bulk(entry)
                     && self.files[id].language().is_some_and(|language| wanted(self, id, language))
             })
         };
@@ -161,7 +165,7 @@ impl<'a> Cutter<'a> {
     fn only_groups(&self, folder: EntryId, language: Language) -> bool {
         let entry = &self.outline.entries[folder];
         let is_plain = ["src", "internal", "pkg"].contains(&entry.name()) && !entry.is_member;
-        let is_workspace = entry.members > 0 && !entry.is_member;
+        let is_workspace = entry.files_in_members * 5 > entry.files.total() && !entry.is_member;
         // Feature folders that each have the same layers.
         let is_sliced = || self.children(folder).filter(|&child| self.has_layers(child)).count() >= 2;
         (is_plain && self.share(folder, language) > 0.1) || is_workspace || self.has_layers(folder) || is_sliced()
@@ -192,6 +196,11 @@ impl<'a> Cutter<'a> {
     fn share(&self, id: EntryId, language: Language) -> f64 {
         self.files[id].of(language) as f64 / self.files[ROOT].of(language) as f64
     }
+}
+
+/// Whether the folder's size says nothing about the design.
+fn is_bulk(entry: &Entry<'_>) -> bool {
+    Layer::of(entry.name()) == Some(Layer::Vendored) || Fringe::of_folder(entry.name()) == Some(Fringe::Tests)
 }
 
 /// The entry's name without a prefix that many of its siblings have.

@@ -86,7 +86,8 @@ impl Fringe {
     pub fn of_folder(name: &str) -> Option<Self> {
         // `integration-tests` and `api_examples` are what their last word says.
         let by_last_word = || {
-            let word = words(name).last().filter(|word| is_among("tests e2e fixtures examples benchmarks", word))?;
+            let word =
+                words(name).last().filter(|word| is_among("tests e2e fixtures examples bench benchmarks", word))?;
             look_up(&FRINGES, word)
         };
         let is_task = words(name).next() == Some("xtask");

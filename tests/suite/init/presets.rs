@@ -47,3 +47,10 @@ fn code_that_is_there_is_fitted_in() {
 fn an_unknown_preset_names_the_known_ones() {
     Repo::new(&SHOP).run(&["init", "--preset", "onion"]).exits(2).says("clean, hexagonal");
 }
+
+#[test]
+fn the_layers_go_beside_a_domain_that_is_there() {
+    let repo = Repo::new(&[("pyproject.toml", ""), ("domain/__init__.py", "")]);
+    init(&repo, &["--preset", "hexagonal"]);
+    assert_eq!(rings(&repo)[..2], ["domain: domain", "ports: ports"]);
+}

@@ -136,3 +136,19 @@ fn any_small_project_is_green() {
         assert!(runs.iter().all(|run| run.status == 0), "{graph}\n{runs:#?}");
     }
 }
+
+#[test]
+fn a_flat_folder_of_many_files_takes_few_paths() {
+    let file = |number: usize| format!("src/m{number}.ts src/m{}.ts\n", number.saturating_sub(4));
+    let repo = typescript(&(0..80).map(file).collect::<String>());
+    let rings = proposed(&repo);
+    assert!(rings.len() >= 3 && rings.concat().matches(".ts").count() <= 50, "{rings:?}");
+    assert!(!repo.exists("archdoc.baseline"));
+}
+
+#[test]
+fn vendored_code_is_one_ring_however_large() {
+    let copies: String = (0..30).map(|number| format!("src/_vendor/lib{number}/a.ts\n")).collect();
+    let repo = typescript(&format!("{copies}src/store/a.ts src/_vendor/lib1/a.ts\nsrc/cli/a.ts src/store/a.ts"));
+    assert_eq!(proposed(&repo), ["vendor: src/_vendor", "store: src/store", "cli: src/cli"]);
+}

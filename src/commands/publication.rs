@@ -8,7 +8,7 @@ use crate::commands::{Project, Survey, pages};
 use crate::host::console;
 use crate::model::path::RepoPath;
 use crate::model::words;
-use crate::render::book_files::DOCS_FOLDER;
+use crate::render::book_files::{DOCS_FOLDER, DOCS_FOLDERS};
 use crate::render::publish::{Library, Listed, Repository, Sources};
 
 const MOST_WARNINGS: usize = 30;
@@ -20,9 +20,11 @@ pub struct Docs {
     pub takes_unlisted: bool,
 }
 
-impl Default for Docs {
-    fn default() -> Self {
-        Self { folder: RepoPath::new(DOCS_FOLDER), listed: Vec::new(), takes_unlisted: true }
+impl Docs {
+    /// All of the project's usual folder.
+    pub fn of(project: &Project) -> Self {
+        let folder = DOCS_FOLDERS.into_iter().find(|folder| project.tree.folder(folder).is_some());
+        Self { folder: RepoPath::new(folder.unwrap_or(DOCS_FOLDER)), listed: Vec::new(), takes_unlisted: true }
     }
 }
 

@@ -32,7 +32,7 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
         Some(out) => start.directory().join(out),
         None => project.root.locate(DEFAULT_OUTPUT).with_context(|| format!("cannot write to {DEFAULT_OUTPUT}"))?,
     };
-    let folder = settings.source.clone().filter(|source| !source.is_empty()).unwrap_or(Docs::default().folder);
+    let folder = settings.source.clone().filter(|source| !source.is_empty()).unwrap_or(Docs::of(&project).folder);
     let docs = Docs { folder, listed: contents.listed(), takes_unlisted: settings.takes_unlisted };
     let (output, pages, files) = with_library(&project, docs, |library| {
         let (book, site) = contents.fill(library)?;

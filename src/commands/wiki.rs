@@ -31,7 +31,7 @@ pub struct Arguments {
 
 pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
     let project = Project::open_configured(start.find()?)?;
-    let (directory, docs) = (start.directory().join(&arguments.wiki), Docs::default());
+    let (directory, docs) = (start.directory().join(&arguments.wiki), Docs::of(&project));
     // Its pages would be taken for docs or records the next time.
     let place = directory.canonicalize().or_else(|_| std::path::absolute(&directory))?;
     let is_among = |folder: &str| project.root.relative(&place).is_some_and(|inside| path::is_within(&inside, folder));

@@ -20,6 +20,8 @@ const SKIPPED_NAMES: [&str; 3] = [".git", "node_modules", "__pycache__"];
 const SKIP_MARKERS: [&str; 3] = ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
 /// Marks a built site. Its scripts are not the project's source, even once they are committed.
 pub const SITE_MARKER: &str = ".archdoc-site";
+/// Together they mark a site that mdBook itself has built.
+const MDBOOK_OUTPUT: [&str; 3] = [".nojekyll", "toc.html", "index.html"];
 
 pub fn walk(root: &Root) -> Result<Tree> {
     let tracked = Tracked::around(root.directory())?;
@@ -67,7 +69,7 @@ impl<'a> Walk<'a> {
             if has(".git") {
                 return found().listing.foreign.push(folder);
             }
-            if has(SITE_MARKER) {
+            if has(SITE_MARKER) || MDBOOK_OUTPUT.into_iter().all(has) {
                 return found().sites.push(folder);
             }
             if SKIP_MARKERS.into_iter().any(has) {

@@ -5,6 +5,7 @@ use crate::model::path::{self, RepoPath};
 
 /// The book's source folder where nothing says otherwise.
 pub const DOCS_FOLDER: &str = "docs";
+pub const DOCS_FOLDERS: [&str; 3] = [DOCS_FOLDER, "doc", "documentation"];
 pub const CONFIG_FILE: &str = "book.toml";
 pub const SUMMARY_FILE: &str = "SUMMARY.md";
 

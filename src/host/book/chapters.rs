@@ -86,14 +86,19 @@ impl Contents {
                 (chapter.path, chapter.source_path, chapter.content) = (None, None, String::new());
             }
         });
-        let parts = [site.docs.iter().collect(), Vec::from_iter(decisions), site.code.iter().collect()];
+        let (opening, docs): (Vec<&Entry>, Vec<&Entry>) = site.docs.iter().partition(|entry| site.opens_with(entry));
+        for entry in opening {
+            let unnumbered = Chapter { number: None, ..filler.chapter(entry, Vec::new(), &[]) };
+            book.items.insert(0, unnumbered.into());
+        }
+        let parts = [docs, Vec::from_iter(decisions), site.code.iter().collect()];
         for (index, part) in parts.iter().enumerate().filter(|(_, part)| !part.is_empty()) {
             if index > 0 && !book.items.is_empty() {
                 book.items.push(BookItem::Separator);
             }
             for entry in part {
                 last += 1;
-                book.items.push(filler.chapter(entry, vec![last], &[]));
+                book.items.push(filler.chapter(entry, vec![last], &[]).into());
             }
         }
         Ok((book, site))
@@ -112,17 +117,17 @@ impl Filler<'_> {
     }
 
     /// The sidebar nests chapters by their numbers.
-    fn chapter(&self, entry: &Entry, number: Vec<u32>, parents: &[String]) -> BookItem {
+    fn chapter(&self, entry: &Entry, number: Vec<u32>, parents: &[String]) -> Chapter {
         let name = if self.builder == Builder::MdBook { site::chapter_name(&entry.name) } else { entry.name.clone() };
         let mut chapter = Chapter::new_draft(&name, parents.to_vec());
         entry.page.into_iter().for_each(|page| self.set_page(&mut chapter, page));
         self.append(&mut chapter.sub_items, &entry.children, &number, &[parents, &[name]].concat());
-        BookItem::Chapter(Chapter { number: Some(SectionNumber::new(number)), ..chapter })
+        Chapter { number: Some(SectionNumber::new(number)), ..chapter }
     }
 
     fn append(&self, items: &mut Vec<BookItem>, entries: &[Entry], number: &[u32], parents: &[String]) {
         for entry in entries {
-            items.push(self.chapter(entry, [number, &[items.len() as u32 + 1]].concat(), parents));
+            items.push(self.chapter(entry, [number, &[items.len() as u32 + 1]].concat(), parents).into());
         }
     }
 }

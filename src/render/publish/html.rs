@@ -37,7 +37,12 @@ impl<'a> Cleaner<'a> {
     /// One tag in a paragraph, as Markdown.
     pub fn inline(&mut self, html: &str, depth: usize) -> String {
         let tag = TAG.captures(html).filter(|tag| tag.get_match().len() == html.len());
-        tag.and_then(|tag| self.tag(&tag, depth)).unwrap_or_else(|| markdown::escape(html))
+        match tag.and_then(|tag| self.tag(&tag, depth)) {
+            Some(same) if same == html => same,
+            // The empty element keeps a changed tag from starting a block, and its neighbours from joining up.
+            Some(changed) => format!("<span></span>{changed}"),
+            None => markdown::escape(html),
+        }
     }
 
     /// A block of HTML, as one line.

@@ -184,7 +184,7 @@ impl<'a> Library<'a> {
             (Some(text), _) => text.clone(),
             (None, Some(file)) => tree.text(file).with_context(|| format!("cannot read {path}"))?,
             (None, None) => {
-                self.warn(&path, "left out, because it is not a Markdown file of the project");
+                self.warn(&path, "left out, because it is missing or is not a Markdown file of the project");
                 return Ok(None);
             }
         };
@@ -197,7 +197,7 @@ impl<'a> Library<'a> {
             for file in &included.refused {
                 self.warn(
                     &document.path,
-                    format!("`{file}` is not included: only files among the docs are, and none in a loop"),
+                    format!("`{file}` is not included: it is missing, is not among the docs, or includes itself"),
                 );
             }
             let expanded = Document::new(document.path, role, &included.text, log);

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use regex::Regex;
 
 use crate::adr::destination;
@@ -60,7 +60,11 @@ impl Link {
             Some("data") if used == Use::Image && squeezed.starts_with("data:image/") => Self::AsWritten,
             Some("javascript" | "vbscript" | "data" | "file") => Self::Nowhere,
             _ if is_elsewhere && used == Use::Image && !M::LOADS_FROM_ELSEWHERE => Self::Instead(encode_url(url)),
-            _ if is_elsewhere || url.is_empty() || url.starts_with(['#', '?']) => return Self::AsWritten,
+            _ if is_elsewhere || url.is_empty() || url.starts_with('?') => return Self::AsWritten,
+            _ if url.starts_with('#') => match fragment(url, Some(document)) {
+                same if same == url => Self::AsWritten,
+                other => Self::To(other),
+            },
             _ => Self::in_project(library, document, medium, url, used),
         };
         match link {
@@ -77,31 +81,40 @@ impl Link {
 
     fn in_project(library: &Library<'_>, document: &Document, medium: &impl Medium, url: &str, used: Use) -> Self {
         let Some(target) = destination::resolve(&document.path, url) else { return Self::Nowhere };
-        let fragment =
-            url.split_once('#').map(|(_, fragment)| format!("#{}", encode_url(fragment))).unwrap_or_default();
         // Site generators count a leading slash from the docs.
         let in_docs = url.starts_with('/').then(|| RepoPath::new(&path::child(&library.sources.docs, &target)));
         let found = [Some(target), in_docs].into_iter().flatten().find_map(|target| {
             let page = || {
                 let readme = target.strip_suffix("index.html").map(|folder| format!("{folder}README.md"));
                 let index = destination::candidates(&target).chain(readme).find_map(|file| library.position(&file));
-                index.map(|index| medium.document(index))
+                index.map(|index| medium.document(index) + &fragment(url, Some(&library.documents[index])))
             };
-            let attached = || medium.attach(library.attachable(&target)?, used == Use::Image);
+            let attached =
+                || Some(medium.attach(library.attachable(&target)?, used == Use::Image)? + &fragment(url, None));
             let address = match used {
                 Use::Image => attached(),
-                Use::Link => attached().or_else(|| medium.code(&target)).or_else(page),
+                Use::Link => attached().or_else(|| medium.code(&target).filter(|_| !url.contains('#'))).or_else(page),
             };
             match (address, library.source_url(&target)) {
-                (Some(address), _) => Some(Self::To(address + &fragment)),
+                (Some(address), _) => Some(Self::To(address)),
                 _ if !library.architecture.tree.exists(&target) => None,
                 (None, Some(source)) if used == Use::Image => Some(Self::Instead(source)),
-                (None, Some(source)) => Some(Self::To(source + &fragment)),
+                (None, Some(source)) => Some(Self::To(source + &fragment(url, None))),
                 (None, None) => Some(Self::Path(target)),
             }
         });
         found.unwrap_or(Self::Nowhere)
     }
+}
+
+/// The end of `url`, from its `#`. A forge finds a heading of `page` in any letter case, but a browser does not.
+fn fragment(url: &str, page: Option<&Document>) -> String {
+    let Some((_, written)) = url.split_once('#') else { return String::new() };
+    let is_id =
+        |page: &Document| ["\"", "'", "=", "{#"].iter().any(|lead| page.text.contains(&format!("{lead}{written}")));
+    let lower = percent_decode_str(written).decode_utf8_lossy().to_lowercase();
+    let is_heading = page.is_some_and(|page| lower != written && !is_id(page));
+    format!("#{}", encode_url(if is_heading { &lower } else { written }))
 }
 
 /// `url` without the characters that would end a link's destination, an attribute or a table cell.

@@ -79,6 +79,8 @@ pub fn rewrite(library: &Library<'_>, document: &Document, medium: &impl Medium,
                 }
             }
             Event::Text(code) if fence.is_some() => block.push_str(&code),
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => fence = Some("".into()),
+            Event::Text(_) if !document.is_own_chapter => escape_broken_tags(&text, range, &mut edits),
             Event::Html(_) | Event::InlineHtml(_) if is_ours => {}
             Event::Html(_) | Event::InlineHtml(_) if document.is_own_chapter && !is_in_heading => {
                 edits.replace(range.clone(), html::relinked(&text[range], &resolve));
@@ -103,6 +105,16 @@ pub fn rewrite(library: &Library<'_>, document: &Document, medium: &impl Medium,
         label_end = reached;
     }
     edits.apply(&text)
+}
+
+/// What only just fails to be a tag could become one through an edit inside it.
+fn escape_broken_tags(text: &str, words: Range<usize>, edits: &mut Edits) {
+    for at in text[words.clone()].match_indices('<').map(|(offset, _)| words.start + offset) {
+        let is_escaped = text[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
+        if !is_escaped && text[at + 1..].starts_with(|next: char| next.is_ascii_alphabetic() || "/!?".contains(next)) {
+            edits.replace(at..at + 1, "&lt;");
+        }
+    }
 }
 
 /// The text with `header` below its title, and where that now is. A document without a title gets one.
@@ -144,7 +156,12 @@ impl Open {
         let label_end = label_end.clamp(opening.end, range.end);
         let closing = text[label_end..range.end].find(']').map_or(range.end, |offset| label_end + offset)..range.end;
         let label = &text[opening.end..closing.start];
-        let stand_in = if label.is_empty() && self.used == Use::Image { "image" } else { "" };
+        let stand_in = match label.chars().next() {
+            None if self.used == Use::Image => "image",
+            // A tag that is alone on its line would start a block of HTML.
+            Some(first) if first.is_whitespace() => "<wbr>",
+            _ => "",
+        };
         let title = match self.title.as_str() {
             "" => String::new(),
             title => format!(" \"{}\"", escape(title).replace('"', "\\\"")),

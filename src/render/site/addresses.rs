@@ -10,6 +10,7 @@ use crate::render::publish::{Document, Library, Names};
 use crate::render::site::code::Code;
 use crate::render::site::decision_graph;
 
+pub const OPENING: &str = "index.md";
 /// The pages that mdBook writes itself.
 const RESERVED: [&str; 3] = ["print", "toc", "404"];
 
@@ -64,7 +65,7 @@ impl Addresses {
     pub fn open_with(&mut self, library: &Library<'_>, page: usize) {
         let is_own = library.documents.get(page).is_some_and(|document| document.is_own_chapter);
         if self.pages[page].contains('/') && !self.names.is_taken("index") && !is_own {
-            self.pages[page] = "index.md".to_owned();
+            self.pages[page] = OPENING.to_owned();
         }
     }
 

@@ -19,7 +19,7 @@ pub struct Code {
     pub between_rings: Dependencies,
     /// For each rule, the packages that it is about.
     pub ruled: Vec<BTreeSet<usize>>,
-    /// For each record, the packages that it says it governs.
+    /// For each record, the packages that it says it governs, unless it no longer holds.
     pub governed: Vec<BTreeSet<usize>>,
 }
 
@@ -57,7 +57,11 @@ impl Code {
             between_packages: Dependencies::new(packages.all.len(), between_packages),
             between_rings: Dependencies::new(config.rings.len(), between_rings),
             ruled: ruled.collect(),
-            governed: log.records.iter().map(|record| selected(&mut record.governs.iter())).collect(),
+            governed: log
+                .records
+                .iter()
+                .map(|record| selected(&mut record.governs.iter().filter(|_| !record.status.is_dead())))
+                .collect(),
             packages,
         }
     }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use crate::config::Config;
 use crate::model::graph::{Node, Source};
 use crate::model::import::Origin;
 use crate::model::markdown::{cell_code, escape};
@@ -94,7 +95,7 @@ pub fn package(context: &Context<'_>, index: usize, here: &str) -> Result<String
 }
 
 /// A record's title as a link, and its badge.
-pub fn record_link(context: &Context<'_>, here: &str, record: usize) -> Option<String> {
+fn record_link(context: &Context<'_>, here: &str, record: usize) -> Option<String> {
     let (log, document) = (context.library.architecture.log, context.record(record)?);
     let (title, href) =
         (escape(&context.library.documents[document].title), context.href(here, Subject::Document(document)));
@@ -105,6 +106,17 @@ pub fn record_link(context: &Context<'_>, here: &str, record: usize) -> Option<S
 pub fn cited(architecture: &Architecture<'_>, owner: Owner) -> Vec<usize> {
     let Architecture { config, log, .. } = architecture;
     owner.decisions(config).iter().filter_map(|name| log.position(&log.find(name).ok()?.file)).collect()
+}
+
+/// What a ring or rule demands, and why.
+pub fn says(config: &Config, owner: Owner) -> String {
+    match owner {
+        Owner::Ring(ring) => ring_sentence(config, ring, Quote::TableCell),
+        Owner::Rule(rule) => {
+            let because = config.rules[rule].because.as_deref().map(sentence).unwrap_or_default();
+            format!("{} {because}", rule_sentence(config, &config.rules[rule], Quote::TableCell))
+        }
+    }
 }
 
 fn ring_links(context: &Context<'_>, here: &str, package: usize) -> String {
@@ -154,14 +166,9 @@ fn governance(context: &Context<'_>, here: &str, rings: &[usize], packages: &[us
     let rules = touching(&context.code.ruled).into_iter().map(Owner::Rule);
     let owners: Vec<Owner> = rings.iter().copied().map(Owner::Ring).chain(rules).collect();
     let row = |&owner: &Owner| {
-        let (name, says) = match owner {
-            Owner::Ring(ring) => (context.ring_link(here, ring), ring_sentence(config, ring, Quote::TableCell)),
-            Owner::Rule(rule) => {
-                (escape(owner.name(config)), rule_sentence(config, &config.rules[rule], Quote::TableCell))
-            }
-        };
-        let because = owner.rule(config).and_then(|rule| rule.because.as_deref()).map(sentence).unwrap_or_default();
-        json!({ "name": name, "says": says, "because": because, "state": marks::state_badge(verdict.state(config, owner)) })
+        let name =
+            if let Owner::Ring(ring) = owner { context.ring_link(here, ring) } else { escape(owner.name(config)) };
+        json!({ "name": name, "says": says(config, owner), "state": marks::state_badge(verdict.state(config, owner)) })
     };
     let records = owners.iter().flat_map(|&owner| cited(architecture, owner)).chain(touching(&context.code.governed));
     let records = records.collect::<BTreeSet<_>>().into_iter().filter_map(|record| record_link(context, here, record));

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::model::markdown::{cell_code, escape};
 use crate::model::words;
 use crate::render::pages::{Architecture, sentence};
-use crate::render::site::Context;
+use crate::render::site::{Context, code_pages};
 use crate::rules::{Owner, Quote, Standing, Violation};
 
 /// The places listed for one rule or exception. The rest are counted.
@@ -35,6 +35,7 @@ pub fn page(context: &Context<'_>, here: &str) -> Result<String> {
         let list = |selectors| Quote::TableCell.selectors(config, selectors, "and");
         json!({
             "rule": escape(owner.name(config)),
+            "says": code_pages::says(config, owner),
             "count": words::count(violations.len(), "place"),
             "places": violations.iter().take(MOST_PLACES).map(place).collect::<Vec<_>>(),
             "more": violations.len().saturating_sub(MOST_PLACES),

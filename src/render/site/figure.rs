@@ -23,12 +23,14 @@ use crate::render::site::marks::{self, Tone};
 pub const CLASS: &str = "archdoc-figure";
 /// Only a layout that has run away takes this long.
 const PATIENCE: Duration = Duration::from_secs(20);
+/// In pixels, with a little shrinking.
+const PAGE_WIDTH: f64 = 960.0;
 /// A wide diagram shrinks to fit the page, but only to this part of its size. Past that it scrolls.
 const SMALLEST_SCALE: f64 = 0.6;
 
 static OWN: LazyLock<Renderer> = LazyLock::new(|| {
     let flowchart =
-        json!({"wrappingWidth": 260, "minNodeWidth": 40, "padding": 8, "nodeSpacing": 16, "rankSpacing": 48});
+        json!({"wrappingWidth": 260, "minNodeWidth": 40, "padding": 8, "nodeSpacing": 16, "rankSpacing": 40});
     renderer(
         json!({"theme": "default", "look": "classic", "themeVariables": {"fontSize": "15px"}, "flowchart": flowchart}),
     )
@@ -89,7 +91,14 @@ impl Figure {
             return String::new();
         }
         let source = self.diagram.mermaid() + &self.styles;
-        let drawn = svg(&OWN, &source, (here, 0)).map(|svg| framed("own", &STYLE.replace_all(&svg, "")));
+        let drawn = svg(&OWN, &source, (here, 0)).map(|drawn| {
+            // Long chains fit better from top to bottom, and wide fans from left to right.
+            let other = if self.diagram.left_to_right { ("LR", "TD") } else { ("TD", "LR") };
+            let turned =
+                (width(&drawn) > PAGE_WIDTH).then(|| svg(&OWN, &source.replacen(other.0, other.1, 1), (here, 0)));
+            let narrower = turned.and_then(Result::ok).filter(|turned| width(turned) < width(&drawn));
+            framed("own", &STYLE.replace_all(&narrower.unwrap_or(drawn), ""))
+        });
         let shown = drawn.unwrap_or_else(|error| {
             context.library.warn(here, format!("a diagram is shown as its source: {error}"));
             format!("<pre><code>{}</code></pre>", html::escape(&source))
@@ -124,6 +133,10 @@ fn svg(renderer: &Renderer, source: &str, place: (&str, u32)) -> Result<String> 
 }
 
 fn framed(kind: &str, svg: &str) -> String {
-    let width = WIDTH.captures(svg).and_then(|found| found[1].parse::<f64>().ok()).unwrap_or_default();
-    format!("<div class=\"{CLASS} {kind}\"><div style=\"min-width:{:.0}px\">{svg}</div></div>", width * SMALLEST_SCALE)
+    let narrowest = width(svg) * SMALLEST_SCALE;
+    format!("<div class=\"{CLASS} {kind}\"><div style=\"min-width:{narrowest:.0}px\">{svg}</div></div>")
+}
+
+fn width(svg: &str) -> f64 {
+    WIDTH.captures(svg).and_then(|found| found[1].parse().ok()).unwrap_or_default()
 }

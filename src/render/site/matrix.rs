@@ -15,6 +15,8 @@ use crate::render::site::{Context, marks};
 
 /// About as many columns as fit on a screen. With more packages, a matrix of their folders comes first.
 const MOST_AT_A_GLANCE: usize = 30;
+/// A larger matrix leaves out its empty rows and columns.
+const MOST_SQUARE: usize = 16;
 /// Browsers ignore a wider span.
 const WIDEST_SPAN: usize = 1000;
 
@@ -78,12 +80,12 @@ fn folders(context: &Context<'_>, here: &str) -> String {
     table(&folders.iter().enumerate().map(line).collect::<Vec<_>>(), &Dependencies::new(folders.len(), between))
 }
 
-/// HTML on one line. Empty without dependencies. A large matrix leaves out its empty rows and columns.
+/// HTML on one line. Empty without dependencies.
 fn table(lines: &[Line], between: &Dependencies) -> String {
     if between.imports.iter().all(Vec::is_empty) {
         return String::new();
     }
-    let is_small = lines.len() <= MOST_AT_A_GLANCE;
+    let is_small = lines.len() <= MOST_SQUARE;
     let rows: Vec<&Line> = lines.iter().filter(|line| is_small || !between.imports[line.group].is_empty()).collect();
     let columns: Vec<&Line> =
         lines.iter().filter(|line| is_small || !between.importers[line.group].is_empty()).collect();

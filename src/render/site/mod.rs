@@ -96,6 +96,13 @@ pub fn render(library: &Library<'_>, listed: &[usize], builder: Builder) -> Resu
     Ok(Site { pages, docs, decisions, code: code_entries, files })
 }
 
+impl Site {
+    /// Whether `entry` is the page at the site's own address, and nothing more.
+    pub fn opens_with(&self, entry: &Entry) -> bool {
+        entry.children.is_empty() && entry.page.is_some_and(|page| self.pages[page].address == addresses::OPENING)
+    }
+}
+
 impl Context<'_> {
     fn page(&self, subject: Subject, here: &str) -> Result<String> {
         match subject {

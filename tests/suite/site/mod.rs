@@ -123,8 +123,8 @@ fn a_log_alone_opens_on_its_index() {
         ("run.sh", ""),
     ]);
     repo.ok(&["site"]);
-    assert_holds(&main_of(&repo, "index.html"), &["href=\"doc/adr/0001-a.html\"", "archdoc-badge good"]);
-    assert_holds(&main_of(&repo, "doc/adr/0001-a.html"), &["<span>Code</span> (<code>run.sh</code>)"]);
+    assert_holds(&main_of(&repo, "index.html"), &["href=\"adr/0001-a.html\"", "archdoc-badge good"]);
+    assert_holds(&main_of(&repo, "adr/0001-a.html"), &["<span>Code</span> (<code>run.sh</code>)"]);
     assert_eq!(links::dead(&repo, "book"), [""; 0]);
     Repo::new(&[("archdoc.yaml", "")]).run(&["site"]).exits(2).says("nothing to publish");
 }
@@ -181,4 +181,17 @@ fn a_large_project_gets_small_diagrams_and_a_matrix_of_folders() {
     let page = main_of(&repo, "packages/g0/p0.html");
     assert_eq!((page.matches("xlink:href").count(), page.matches("<tr>").count()), (8, 40));
     assert_holds(&main_of(&repo, "dependencies.html"), &["Between folders", "g1 → g0: 20 imports"]);
+}
+
+#[test]
+fn anchors_are_found_in_any_letter_case_and_a_readme_leads() {
+    let repo = shop();
+    repo.write("docs/SUMMARY.md", "- [Deploy](guides/deploy.md)\n");
+    let links = "[a](#Über-Us) [b](#Kept) [c](guides/deploy.md#DEPLOYING)";
+    repo.write("docs/README.md", format!("# Über us\n\n<a id=\"Kept\"></a> {links}\n"));
+    repo.ok(&["site"]);
+    assert_holds(&main_of(&repo, "index.html"), &["\"#%C3%BCber-us\"", "\"#Kept\"", "deploy.html#deploying"]);
+    let sidebar = repo.read("book/toc.html");
+    assert!(sidebar.find("Über us").unwrap() < sidebar.find("Deploy").unwrap());
+    assert_eq!(links::dead(&repo, "book"), [""; 0]);
 }

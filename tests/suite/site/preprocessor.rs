@@ -41,6 +41,7 @@ fn mdbook_gets_the_same_chapters_as_the_site() {
     assert!(repo.read("site/packages/store.html").contains(&main_of(&repo, "packages/store.html")));
     assert_holds(&main_of(&repo, "adr/0001-use-files.html"), &["src=\"data:image/png;base64,cGxhbg==\""]);
     assert_eq!(links::dead(&repo, "book"), ["404.html: /"]);
+    assert_eq!(repo.faults("rules"), ["ring-violation web/web.go:2"], "the built scripts are no source");
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn titles_and_doc_comments_stay_text() {
     repo.replace(NEW, "Use tables", HOSTILE);
     repo.write(
         "docs/a.md",
-        format!("# {HOSTILE}\n\nA Vec<T></p> [x](javascript:alert(3))\n\n<script>\nalert(4)\n</script>\n"),
+        format!("# {HOSTILE}\n\nA Vec<T></p> [x](javascript:alert(3)) <img src=</p>x onerror=alert(5)>\n\n<script>\nalert(4)\n</script>\n"),
     );
     repo.write(
         "store/doc.go",
@@ -167,4 +167,22 @@ fn includes_that_loop_or_multiply_end() {
     repo.write("docs/9.txt", "x");
     repo.run(&["site"]).exits(0).says("`a.md` is not included");
     assert_holds(&main_of(&repo, "a.html"), &["{{#include a.md}}"]);
+}
+
+#[test]
+fn no_mix_of_markdown_and_html_gets_a_script_through_or_stops_the_build() {
+    use proptest::prelude::*;
+    use proptest::strategy::ValueTree;
+    const PIECES: &str = "\n§\n\n§ §    §`§```\n§```mermaid\ngraph TD\nx\n```\n§# §- §> §|§\n|-|\n§[§]§[]§](§)§![§<§>§\\§*§{§}§---\n§=\n§é§[r]§\n[r]: gone.md\n§\
+        a.md§gone.png§//example.org/a.png§javascript:x§<script>§</script>§<div>§</div>§</p>§</li>§</td>§<b>§<a href=§<img src=§<img src=x onerror=x>§\"§<!--§-->§[^n]§[^n]: §&lt;";
+    let page = prop::collection::vec(prop::sample::select(PIECES.split('§').collect::<Vec<_>>()), 0..30);
+    let (repo, mut runner) = (Repo::new(&[("archdoc.yaml", "")]), proptest::test_runner::TestRunner::deterministic());
+    let pages: Vec<String> = (0..150).map(|_| page.new_tree(&mut runner).unwrap().current().concat()).collect();
+    pages.iter().enumerate().for_each(|(index, text)| repo.write(&format!("docs/{index}.md"), text));
+    repo.ok(&["site"]);
+    let live = regex::Regex::new(r#"<script|<img[^>]* (onerror|src)=|href="(javascript|gone)"#).unwrap();
+    for (index, text) in pages.iter().enumerate() {
+        let html = main_of(&repo, &format!("{index}.html"));
+        assert!(!live.is_match(&html), "{text:?} gives\n{html}");
+    }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use crate::adr::write::Move;
 use crate::adr::Drafts;
+use crate::adr::write::Move;
 use crate::commands::adr::writer::{self, Writer};
 use crate::commands::{Outcome, Project, pages};
 use crate::config;

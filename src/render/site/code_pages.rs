@@ -27,7 +27,7 @@ pub fn rings(context: &Context<'_>, here: &str) -> Result<String> {
         })
     };
     let rings: Vec<Value> = (0..config.rings.len()).map(row).collect();
-    context.fill("rings.md", &json!({ "figure": neighbours::rings(context, here, None), "rings": rings }))
+    context.fill("rings.md", &json!({ "figure": neighbours::rings(context, here), "rings": rings }))
 }
 
 pub fn ring(context: &Context<'_>, index: usize, here: &str) -> Result<String> {

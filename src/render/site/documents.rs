@@ -146,7 +146,7 @@ impl Medium for View<'_> {
             return is_runnable.then(|| format!("<pre><code>{}</code></pre>", html::escape(code)));
         }
         if document.role == Role::Page && one_line(code) == one_line(&ring_diagram(config, graph, verdict).mermaid()) {
-            return Some(neighbours::rings(context, here, None));
+            return Some(neighbours::rings(context, here));
         }
         let resolve = |url: &str, used| Link::resolve(context.library, document, self, url, used);
         let place = format!("{}:{line}", document.path);

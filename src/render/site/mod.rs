@@ -173,7 +173,11 @@ fn code_entries(library: &Library<'_>, code: &Code, addresses: &Addresses) -> Ve
             addresses.entry(if code.name(index) == "." { "(root)" } else { "" }, Subject::Package(index))?,
         ))
     };
-    let packages = outline::nest((0..code.packages.all.len()).filter_map(placed).collect());
+    let mut packages = outline::nest((0..code.packages.all.len()).filter_map(placed).collect());
+    // A folder such as `src` that holds them all says nothing.
+    if let [Entry { page: None, children, .. }] = packages.as_mut_slice() {
+        packages = std::mem::take(children);
+    }
     let entries = [
         addresses.entry("Rings", Subject::Rings).map(|entry| Entry { children: rings.collect(), ..entry }),
         addresses.entry("Packages", Subject::Packages).map(|entry| Entry { children: packages, ..entry }),

@@ -12,6 +12,7 @@ use crate::render::site::figure::Figure;
 
 const MOST_ON_A_SIDE: usize = 8;
 const MOST_TOGETHER: usize = 16;
+const THINNED: &str = "An import that a chain of arrows already implies is not drawn.";
 
 /// A drawn diagram, and a sentence on what it leaves out.
 #[derive(Default, serde::Serialize)]
@@ -20,21 +21,21 @@ pub struct Drawn {
     caption: String,
 }
 
-/// Every ring and every dependency between two. `current` stands out.
-pub fn rings(context: &Context<'_>, here: &str, current: Option<usize>) -> String {
+/// Every ring, and the dependencies between them.
+pub fn rings(context: &Context<'_>, here: &str) -> String {
     let mut figure = Figure::default();
     for (index, ring) in context.library.architecture.config.rings.iter().enumerate() {
-        figure.add(
-            &ring.name,
-            Some(context.href(here, Subject::Ring(index))),
-            (current == Some(index)).then_some("here"),
-        );
+        figure.add(&ring.name, Some(context.href(here, Subject::Ring(index))), None);
     }
+    let mut arrows: Vec<&Dependency> = context.code.between_rings.imports.iter().flatten().collect();
+    let is_thinned = arrows.len() > figure.diagram.boxes.len() * 2 && drop_implied(&mut arrows);
     // The outermost first, which puts it on top.
-    for dependency in context.code.between_rings.imports.iter().flatten().rev() {
+    arrows.sort_by_key(|dependency| Reverse((dependency.from, dependency.to)));
+    for dependency in arrows {
         figure.connect(dependency.from, dependency.to, dependency);
     }
-    figure.draw(context, here)
+    let caption = if is_thinned { format!("<p class=\"archdoc-caption\">{THINNED}</p>") } else { String::new() };
+    figure.draw(context, here) + &caption
 }
 
 /// A package between those that import it and those that it imports.
@@ -78,17 +79,14 @@ pub fn among(context: &Context<'_>, here: &str, packages: &[usize]) -> Drawn {
         shown.iter().map(|&package| (package, add_package(context, here, &mut figure, package))).collect();
     let imports = shown.iter().flat_map(|&package| &all.imports[package]);
     let mut arrows: Vec<&Dependency> = imports.filter(|dependency| boxes.contains_key(&dependency.to)).collect();
-    let count = arrows.len();
-    if count > shown.len() * 3 / 2 {
-        drop_implied(&mut arrows);
-    }
+    let is_thinned = arrows.len() > shown.len() * 3 / 2 && drop_implied(&mut arrows);
     for dependency in &arrows {
         figure.connect(boxes[&dependency.from], boxes[&dependency.to], dependency);
     }
     let notes = [
         (shown.len() < packages.len())
             .then(|| format!("The {} most connected of {}.", shown.len(), words::count(packages.len(), "package"))),
-        (arrows.len() < count).then(|| "An import that a chain of arrows already implies is not drawn.".to_owned()),
+        is_thinned.then(|| THINNED.to_owned()),
     ];
     Drawn { figure: figure.draw(context, here), caption: notes.into_iter().flatten().collect::<Vec<_>>().join(" ") }
 }
@@ -98,7 +96,9 @@ fn add_package(context: &Context<'_>, here: &str, figure: &mut Figure, package: 
 }
 
 /// Drops each arrow whose end can be reached without it, the weakest first. A fault always stays.
-fn drop_implied(arrows: &mut Vec<&Dependency>) {
+/// Returns whether any was dropped.
+fn drop_implied(arrows: &mut Vec<&Dependency>) -> bool {
+    let count = arrows.len();
     arrows.sort_by_key(|dependency| Reverse(dependency.imports));
     for index in (0..arrows.len()).rev() {
         let candidate = arrows.remove(index);
@@ -115,5 +115,24 @@ fn drop_implied(arrows: &mut Vec<&Dependency>) {
         if candidate.standing.is_some() || !reached.contains(&candidate.to) {
             arrows.insert(index, candidate);
         }
+    }
+    arrows.len() < count
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Standing;
+
+    #[test]
+    fn an_implied_arrow_goes_unless_it_is_a_fault() {
+        let arrow = |(from, to, standing)| Dependency { from, to, imports: 1, standing };
+        let all = [(0, 1, None), (1, 2, None), (2, 3, None), (0, 2, None), (0, 3, Some(Standing::Open))].map(arrow);
+        let mut arrows: Vec<&Dependency> = all.iter().collect();
+        assert!(drop_implied(&mut arrows));
+        assert_eq!(
+            arrows.iter().map(|kept| (kept.from, kept.to)).collect::<Vec<_>>(),
+            [(0, 1), (1, 2), (2, 3), (0, 3)]
+        );
     }
 }

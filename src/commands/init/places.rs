@@ -8,10 +8,9 @@ use crate::commands::init::settings::Page;
 use crate::config::{DEFAULT_PAGE, RegionKind};
 use crate::host::root::Change;
 use crate::model::path::{self, RepoPath};
-use crate::render::book_files::{CONFIG_FILE, DOCS_FOLDER, book_files};
+use crate::render::book_files::{CONFIG_FILE, DOCS_FOLDERS, book_files};
 use crate::render::pages::update;
 
-const DOCS_FOLDERS: [&str; 3] = [DOCS_FOLDER, "doc", "documentation"];
 const NEW_PAGES: [&str; 5] =
     [DEFAULT_PAGE, "docs/architecture-map.md", "ARCHITECTURE.md", "architecture-map.md", "archdoc.md"];
 const NEW_INDEXES: [&str; 3] = ["docs/decisions.md", "docs/decision-index.md", "DECISIONS.md"];

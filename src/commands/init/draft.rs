@@ -2,7 +2,7 @@
 //!
 //! Invariant: nothing here writes, so a set-up that cannot be finished leaves no trace.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use crate::commands::examination::examine;
 use crate::commands::init::identity::Identity;
@@ -12,12 +12,12 @@ use crate::commands::{Project, Survey, baseline, new_adr, pages};
 use crate::config;
 use crate::host::root::{Change, Root};
 use crate::model::baseline::{Baseline, FILE_NAME as BASELINE, rewrite};
-use crate::model::finding::{Entry, Finding, Section};
+use crate::model::finding::{Entry, Section};
 use crate::model::graph::Graph;
-use crate::model::path::RepoPath;
+use crate::model::path::{self, RepoPath};
 use crate::overview::{self, Holds, Packages};
 use crate::proposal::{self, Preset, ProposedRing};
-use crate::rules::{self, Membership};
+use crate::rules::Membership;
 
 /// The depth of "What is where" grows for as long as the table stays within this many rows.
 const MOST_ROWS: usize = 48;
@@ -115,27 +115,18 @@ fn attempt(root: &Root, preset: Option<Preset>, lessons: &mut Lessons) -> Result
         }
     }
 
-    let old: Vec<Entry> = project.baseline()?.entries().cloned().collect();
-    let unneeded = (known.is_empty() && root.read_bytes(BASELINE)?.is_none()).then(|| Change::remove(BASELINE));
-    let project = overlay::with_changes(overlay::with_changes(project, &changes), unneeded.as_slice());
+    let project = overlay::with_changes(project, &changes);
     let texts = examine(&project, &Baseline::default(), &[Section::Adr, Section::Prose])?;
-    let lasting: Vec<&Finding> =
-        texts.report.findings.iter().filter(|it| it.is_error() && it.entries.is_empty()).collect();
-    if let Some(fault) =
-        lasting.iter().find(|fault| fault.code != rules::UNREADABLE || project.config.excludes(&fault.path))
-    {
-        return Err(pages::refusal(fault));
-    }
-    if !lasting.is_empty() {
-        lessons.unreadable.extend(lasting.iter().map(|fault| fault.path.clone()));
+    if let Some(fault) = texts.report.findings.iter().find(|it| it.is_error() && it.entries.is_empty()) {
+        if fault.code != "unreadable-page" || project.config.excludes(&fault.path) {
+            return Err(pages::refusal(fault));
+        }
+        lessons.unreadable.push(fault.path.clone());
         return Ok(None);
     }
     known.extend(baseline::open_entries(&project, &texts));
     known.sort_unstable();
-    // A baseline that an earlier set-up has left keeps its remarks, and what still applies.
-    let paid: Vec<Entry> = old.into_iter().filter(|entry| known.binary_search(entry).is_err()).collect();
-
-    changes.extend(baseline::change(&project, &paid, &known)?);
+    changes.extend(baseline_change(project, &known)?);
     Ok(Some(Draft {
         settings,
         changes,
@@ -155,7 +146,7 @@ impl Lessons {
         let unreadable = graph.unreadable.iter().map(|(file, _)| file);
         let unreadable: Vec<RepoPath> = unreadable
             .filter(|file| !project.config.excludes(file))
-            .filter(|file| !tests.iter().any(|folder| crate::model::path::is_within(file, folder)))
+            .filter(|file| !tests.iter().any(|folder| path::is_within(file, folder)))
             .cloned()
             .collect();
         let is_stale = !tests.is_empty() || !graph.unreadable.is_empty();
@@ -176,6 +167,24 @@ fn judge_and_excuse(project: &Project, graph: Graph) -> Result<(Survey, Vec<Entr
     known.dedup();
     let baseline = Baseline::parse(&rewrite("", |_| false, &known))?;
     Ok((Survey::judge(project, graph, &baseline), known))
+}
+
+/// What makes the baseline hold `known`, which is sorted. In `project`, the file is there already.
+fn baseline_change(project: Project, known: &[Entry]) -> Result<Option<Change>> {
+    if project.root.read_bytes(BASELINE)?.is_some() {
+        // One that an earlier set-up has left keeps its remarks, and what still applies.
+        let old = project.baseline()?;
+        let paid: Vec<Entry> = old.entries().filter(|entry| known.binary_search(entry).is_err()).cloned().collect();
+        return baseline::change(&project, &paid, known);
+    }
+    if !known.is_empty() {
+        ensure!(!project.tree.is_ignored(BASELINE, false), "git ignores {BASELINE}; add `!{BASELINE}` to .gitignore");
+        return baseline::change(&project, &[], known);
+    }
+    // It is needed even so if a page links to it.
+    let without = overlay::with_changes(project, &[Change::remove(BASELINE)]);
+    let is_missed = examine(&without, &Baseline::default(), &[Section::Prose])?.report.errors() > 0;
+    Ok(is_missed.then(|| Change::write(BASELINE, "")))
 }
 
 /// A ring that is one folder holds what that folder's own documentation says.

@@ -7,6 +7,7 @@ use crate::commands::Project;
 use crate::commands::init::settings::Page;
 use crate::config::{DEFAULT_PAGE, RegionKind};
 use crate::host::root::Change;
+use crate::model::language::Language;
 use crate::model::path::{self, RepoPath};
 use crate::render::book_files::{CONFIG_FILE, DOCS_FOLDERS, book_files};
 use crate::render::pages::update;
@@ -45,7 +46,7 @@ pub fn ends_unclosed(project: &Project, page: &str) -> bool {
 /// Another folder for a log that has no records, if the usual one is taken, ignored or cannot be written.
 pub fn other_log(project: &Project, log: &Log) -> Option<&'static str> {
     let is_open = |folder: &str| {
-        let holds_code = |(_, file): (_, &RepoPath)| crate::model::language::Language::of(file).is_some();
+        let holds_code = |(_, file): (_, &RepoPath)| Language::of(file).is_some();
         is_free(project, &path::child(folder, "0001.md")) && !project.tree.files_below(folder).any(holds_code)
     };
     NEW_LOGS.into_iter().filter(|_| is_empty(log) && !is_open(&log.dir)).find(|folder| is_open(folder))

@@ -93,3 +93,26 @@ fn what_an_earlier_set_up_left_is_taken_over() {
     init(&repo, &[]);
     assert_eq!((repo.read("docs/architecture.md"), repo.read("archdoc.baseline")), (page, "# Ours\n".to_owned()));
 }
+
+#[test]
+fn a_page_may_link_to_the_baseline_before_there_is_one() {
+    for (page, entries) in [("[Debts](archdoc.baseline)\n", 0), ("[Debts](archdoc.baseline), [more](gone.md)\n", 1)] {
+        let repo = Repo::new(&SHOP);
+        repo.write("ARCHITECTURE.md", page);
+        init(&repo, &[]);
+        assert_eq!(repo.read("archdoc.baseline").lines().count(), entries);
+    }
+}
+
+#[test]
+fn a_baseline_that_git_would_ignore_is_refused() {
+    let repo = Repo::new(&[(".gitignore", "*.baseline\n"), ("ARCHITECTURE.md", "[More](gone.md)\n")]);
+    repo.run(&["init"]).exits(2).says("add `!archdoc.baseline` to .gitignore");
+    assert!(!repo.exists("archdoc.yaml"));
+}
+
+#[test]
+fn an_architecture_page_that_is_no_text_is_excluded() {
+    let repo = Repo::new(&[("server/ARCHITECTURE.md", "#\0 \0A\0")]);
+    assert!(init(&repo, &[]).contains("Excluded as unreadable: server/ARCHITECTURE.md"));
+}

@@ -8,7 +8,7 @@ permissions:
 jobs:
   all-checks:
     runs-on: ubuntu-latest
-    container: rust:1.95-bookworm
+    container: rust:1.95-trixie
     steps:
       - uses: actions/checkout@v5
       - run: bash .ci/run

@@ -1,4 +1,4 @@
-//! Finds comments, which proc-macro2 does not report, and the quoted literals in which they cannot begin.
+//! Finds comments, and the quoted literals in which they cannot begin.
 
 use std::ops::Range;
 

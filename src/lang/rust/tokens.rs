@@ -1,17 +1,17 @@
-//! proc-macro2's token trees, as one flat list that is walked without recursion.
+//! A file's tokens, as one flat list that is walked without recursion. Paths are found in these, since a syntax tree
+//! does not look inside macros.
 //!
 //! Invariant: brackets are balanced, and every offset is a character boundary of the file's text.
 
 use std::ops::Range;
 
-use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
-
 use super::comments::{Piece, is_word_byte, pieces};
 use crate::model::lines::line_at;
 use crate::model::tree::Unreadable;
 
-/// A token tree takes up to a hundred times the memory of its text.
-const MAX_CODE_BYTES: usize = 16 << 20;
+/// Bounds the memory that one file can take.
+const MAX_TOKENS: usize = 16_000_000;
+const CONFLICT: &str = "<<<<<<<";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -50,22 +50,22 @@ struct Token {
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Result<Self, Unreadable> {
-        let mut code = Code::new(text)?;
-        let tokens = match code.text.parse() {
-            Ok(stream) => Ok(flatten(stream, &mut code)),
-            Err(error) => {
-                let offset = code.original(error.span().start().column) as usize;
-                let reason = match text.as_bytes().get(offset) {
-                    Some(b'(' | b'[' | b'{') => "a bracket is never closed",
-                    Some(b')' | b']' | b'}') => "a closing bracket matches no opening one",
-                    _ => "it holds a character that Rust does not allow there",
-                };
-                Err(Unreadable::at(line_at(text, offset), reason))
+        let mut lexer = Lexer { text, tokens: Vec::with_capacity(text.len() / 8), open: Vec::new() };
+        let mut from = 0;
+        for piece in pieces(text) {
+            // A conflict is the likelier cause of a string that is never closed.
+            let (piece, range) = piece.map_err(|unclosed| conflict(text, from).unwrap_or(unclosed))?;
+            lexer.read_code(from..range.start)?;
+            from = range.end;
+            if piece == Piece::Quoted {
+                lexer.push(Kind::Quoted, range)?;
             }
-        };
-        // proc-macro2 keeps a copy of every text until it is told to forget them.
-        proc_macro2::extra::invalidate_current_thread_spans();
-        Ok(Self { text, tokens: tokens? })
+        }
+        lexer.read_code(from..text.len())?;
+        match lexer.open.pop() {
+            Some(open) => Err(lexer.fault(lexer.tokens[open].start as usize, "a bracket is never closed")),
+            None => Ok(Self { text, tokens: lexer.tokens }),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -139,147 +139,111 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// What proc-macro2 is given: no comments or indentation, empty literals, one line of ASCII.
-///
-/// Doc comments would cost it more than all the code, and on such a line a column is a byte offset.
-struct Code {
-    text: String,
-    /// Where each line or other stretch of code starts, here and in the file.
-    stretches: Vec<(usize, usize)>,
-    current: usize,
-    quoted: Vec<Range<u32>>,
+struct Lexer<'a> {
+    text: &'a str,
+    tokens: Vec<Token>,
+    /// The brackets that are not closed yet, as indexes into `tokens`.
+    open: Vec<usize>,
 }
 
-impl Code {
-    fn new(text: &str) -> Result<Self, Unreadable> {
-        let mut bytes = Vec::with_capacity(text.len().min(MAX_CODE_BYTES));
-        let (mut stretches, mut quoted, mut from) = (Vec::new(), Vec::new(), 0);
-        let conflict = memchr::memmem::Finder::new("<<<<<<<");
-        for piece in pieces(text).chain([Ok((Piece::Comment, text.len()..text.len()))]) {
-            // A conflict is the likelier cause of whatever fails after it.
-            let stretch = &text[from..piece.as_ref().map_or(text.len(), |(_, range)| range.start)];
-            let starts_line = |&at: &usize| at == 0 || text.as_bytes()[at - 1] == b'\n';
-            if let Some(at) = conflict.find_iter(stretch.as_bytes()).map(|at| from + at).find(starts_line) {
-                return Err(Unreadable::at(line_at(text, at), "it holds merge-conflict markers"));
+impl Lexer<'_> {
+    /// `code` holds no comment and no quoted literal.
+    fn read_code(&mut self, code: Range<usize>) -> Result<(), Unreadable> {
+        let text = &self.text[..code.end];
+        let bytes = text.as_bytes();
+        let mut at = code.start;
+        while let Some(&byte) = bytes.get(at) {
+            if byte.is_ascii_whitespace() || byte == b'\x0b' {
+                at += 1;
+                continue;
             }
-            let (piece, range) = piece?;
-
-            let mut start = 0;
-            for end in memchr::memchr_iter(b'\n', stretch.as_bytes()).chain([stretch.len()]) {
-                let line = stretch[start..end].trim_ascii_start();
-                if !line.is_empty() {
-                    stretches.push((bytes.len(), from + end - line.len()));
-                    push_as_ascii(&mut bytes, line);
-                    bytes.push(b' ');
+            let (kind, end) = match (byte, bytes.get(at + 1)) {
+                (b'0'..=b'9', _) => (Kind::Number, word_end(text, at)),
+                (b'r', Some(b'#')) if word_end(text, at + 2) > at + 2 => (Kind::Word, word_end(text, at + 2)),
+                _ if is_word_byte(byte) => match word_end(text, at) {
+                    end if end > at => (Kind::Word, end),
+                    _ => {
+                        at = text.ceil_char_boundary(at + 1);
+                        continue;
+                    }
+                },
+                (b'\'', Some(&next)) if is_word_byte(next) => (Kind::Lifetime, word_end(text, at + 1)),
+                (b'(' | b'[' | b'{', _) => {
+                    self.open.push(self.tokens.len());
+                    (Kind::Open(byte), at + 1)
                 }
-                start = end + 1;
-            }
-            if piece == Piece::Quoted {
-                bytes.extend(b"\"\" ");
-                quoted.push(range.start as u32..range.end as u32);
-            }
-            if bytes.len() > MAX_CODE_BYTES {
-                let reason = format!("it holds more than {} MiB of code", MAX_CODE_BYTES >> 20);
-                return Err(Unreadable::at(1, reason));
-            }
-            from = range.end;
-        }
-        quoted.reverse();
-        Ok(Self { text: String::from_utf8(bytes).expect("only ASCII was pushed"), stretches, current: 0, quoted })
-    }
-
-    /// The file's offset for one in this text. Offsets must come in order.
-    fn original(&mut self, offset: usize) -> u32 {
-        while self.stretches.get(self.current + 1).is_some_and(|&(start, _)| start <= offset) {
-            self.current += 1;
-        }
-        self.stretches.get(self.current).map_or(0, |&(start, original)| (original + offset - start) as u32)
-    }
-}
-
-/// Keeps the length of `code` in bytes.
-fn push_as_ascii(bytes: &mut Vec<u8>, code: &str) {
-    let start = bytes.len();
-    if code.is_ascii() {
-        bytes.extend_from_slice(code.as_bytes());
-    } else {
-        for character in code.chars() {
-            let byte = match character {
-                _ if character.is_whitespace() || matches!(character, '\u{200e}' | '\u{200f}' | '\u{feff}') => b' ',
-                _ if character.is_ascii() => character as u8,
-                _ => b'z',
+                (b')' | b']' | b'}', _) => (self.close(byte, at)?, at + 1),
+                (b':', Some(b':')) => (Kind::Separator, at + 2),
+                (b'-', Some(b'>')) => (Kind::Arrow, at + 2),
+                (b'=', Some(b'>')) => (Kind::FatArrow, at + 2),
+                (b'.', Some(b'.')) => (Kind::Dots, at + 2),
+                (b'<', Some(b'<')) if is_conflict(self.text, at) => return Err(conflict_at(self.text, at)),
+                _ if byte.is_ascii_punctuation() && !matches!(byte, b'\\' | b'`' | b'\'') => {
+                    (Kind::Punct(byte), at + 1)
+                }
+                _ => return Err(self.fault(at, "it holds a character that Rust does not allow there")),
             };
-            bytes.extend(std::iter::repeat_n(byte, character.len_utf8()));
+            self.push(kind, at..end)?;
+            at = end;
         }
+        Ok(())
     }
-    // proc-macro2 rejects `a#b`, which editions before 2021 allow in macros.
-    for at in memchr::memchr_iter(b'#', code.as_bytes()).map(|at| start + at) {
-        let word = bytes[..at].iter().rev().take(2).take_while(|&&byte| is_word_byte(byte)).count();
-        let is_raw_name = word == 1 && bytes[at - 1] == b'r' && bytes.get(at + 1).copied().is_some_and(is_word_byte);
-        if word > 0 && !is_raw_name {
-            bytes[at] = b'@';
-        }
-    }
-}
 
-fn flatten(stream: TokenStream, code: &mut Code) -> Vec<Token> {
-    let mut tokens: Vec<Token> = Vec::with_capacity(code.text.len() / 4);
-    let mut trees = stream.into_iter();
-    let mut enclosing = Vec::new();
-    let mut joins_last = false;
-    loop {
-        let is_joined = std::mem::take(&mut joins_last);
-        let (kind, columns) = match trees.next() {
-            Some(TokenTree::Ident(word)) => (Kind::Word, word.span().start().column..word.span().end().column),
-            Some(TokenTree::Punct(punct)) => {
-                joins_last = punct.spacing() == Spacing::Joint;
-                let start = punct.span().start().column;
-                (Kind::Punct(punct.as_char() as u8), start..start + 1)
-            }
-            Some(TokenTree::Literal(literal)) => {
-                let start = literal.span().start().column;
-                if let Some(Range { start, end }) = code.quoted.pop_if(|_| code.text.as_bytes()[start] == b'"') {
-                    tokens.push(Token { kind: Kind::Quoted, start, end, next: tokens.len() as u32 + 1 });
-                    continue;
-                }
-                (Kind::Number, start..literal.span().end().column)
-            }
-            Some(TokenTree::Group(group)) => {
-                let (span, inner) = (group.span(), group.stream());
-                let bracket = match group.delimiter() {
-                    Delimiter::Brace => b'{',
-                    Delimiter::Bracket => b'[',
-                    Delimiter::Parenthesis | Delimiter::None => b'(',
-                };
-                // While the group lives it shares the stream, which would then be copied.
-                drop(group);
-                enclosing.push((std::mem::replace(&mut trees, inner.into_iter()), tokens.len(), span.end().column));
-                let start = span.start().column;
-                (Kind::Open(bracket), start..start + 1)
-            }
-            None => {
-                let Some((outer, open, end)) = enclosing.pop() else { return tokens };
-                trees = outer;
-                tokens[open].next = tokens.len() as u32 + 1;
-                (Kind::Close, end - 1..end)
-            }
+    fn close(&mut self, bracket: u8, at: usize) -> Result<Kind, Unreadable> {
+        let fits = |&open: &usize| {
+            matches!(
+                (self.tokens[open].kind, bracket),
+                (Kind::Open(b'('), b')') | (Kind::Open(b'['), b']') | (Kind::Open(b'{'), b'}')
+            )
         };
-        let start = code.original(columns.start);
-        let end = start + columns.len() as u32;
-        match tokens.last_mut().filter(|_| is_joined).and_then(|last| Some((joined(last.kind, kind)?, last))) {
-            Some((kind, last)) => (last.kind, last.end) = (kind, end),
-            None => tokens.push(Token { kind, start, end, next: tokens.len() as u32 + 1 }),
+        let open =
+            self.open.pop().filter(fits).ok_or_else(|| self.fault(at, "a closing bracket matches no opening one"))?;
+        self.tokens[open].next = self.tokens.len() as u32 + 1;
+        Ok(Kind::Close)
+    }
+
+    fn push(&mut self, kind: Kind, bytes: Range<usize>) -> Result<(), Unreadable> {
+        if self.tokens.len() == MAX_TOKENS {
+            return Err(Unreadable::at(1, format!("it holds more than {MAX_TOKENS} tokens")));
         }
+        self.tokens.push(Token {
+            kind,
+            start: bytes.start as u32,
+            end: bytes.end as u32,
+            next: self.tokens.len() as u32 + 1,
+        });
+        Ok(())
+    }
+
+    fn fault(&self, at: usize, reason: &str) -> Unreadable {
+        Unreadable::at(line_at(self.text, at), reason)
     }
 }
 
-fn joined(first: Kind, second: Kind) -> Option<Kind> {
-    match (first, second) {
-        (Kind::Punct(b':'), Kind::Punct(b':')) => Some(Kind::Separator),
-        (Kind::Punct(b'-'), Kind::Punct(b'>')) => Some(Kind::Arrow),
-        (Kind::Punct(b'='), Kind::Punct(b'>')) => Some(Kind::FatArrow),
-        (Kind::Punct(b'.'), Kind::Punct(b'.')) => Some(Kind::Dots),
-        (Kind::Punct(b'\''), Kind::Word) => Some(Kind::Lifetime),
-        _ => None,
+/// Beyond ASCII, all but white space is taken for a letter.
+fn word_end(text: &str, start: usize) -> usize {
+    let rest = &text.as_bytes()[start..];
+    let end =
+        start + rest.iter().position(|&byte| !(byte.is_ascii_alphanumeric() || byte == b'_')).unwrap_or(rest.len());
+    if text.as_bytes().get(end).is_none_or(u8::is_ascii) {
+        return end;
     }
+    let is_space =
+        |character: char| character.is_whitespace() || matches!(character, '\u{200e}' | '\u{200f}' | '\u{feff}');
+    let ends_word = |character: char| is_space(character) || (character.is_ascii() && !is_word_byte(character as u8));
+    text[end..].find(ends_word).map_or(text.len(), |length| end + length)
+}
+
+fn is_conflict(text: &str, at: usize) -> bool {
+    text[at..].starts_with(CONFLICT) && (at == 0 || text.as_bytes()[at - 1] == b'\n')
+}
+
+/// The first conflict at or after `from`.
+fn conflict(text: &str, from: usize) -> Option<Unreadable> {
+    let mut starts = text[from..].match_indices(CONFLICT).map(|(at, _)| from + at);
+    starts.find(|&at| is_conflict(text, at)).map(|at| conflict_at(text, at))
+}
+
+fn conflict_at(text: &str, at: usize) -> Unreadable {
+    Unreadable::at(line_at(text, at), "it holds merge-conflict markers")
 }

@@ -21,7 +21,7 @@ mod wording;
 use rayon::prelude::*;
 
 pub use anchors::slug;
-pub use repository::stated_address;
+pub use repository::{Repository, stated_address};
 
 use crate::adr::Log;
 use crate::config::Config;

@@ -59,7 +59,7 @@ mod tests {
             let plan = Plan::new(&habits, "Zebra", Wording::of(Status::Proposed), jiff::civil::date(2025, 6, 7));
             plan.imitate(&[]);
             plan.fill_in(&text);
-            Move::of(&log, record, None).unwrap().follow(&record.file, &text);
+            Move::of(&log, record, None, &|_| None).unwrap().follow(&record.file, &text);
             let read = |_: &str| Ok(text.clone());
             let _ = Revision::new(&log, Drafts::new(), &read).supersede(other, record);
 

@@ -20,11 +20,15 @@ pub struct Move<'a> {
     pub from: u64,
     pub to: u64,
     name: Name,
+    own_path: OwnPath<'a>,
 }
+
+/// The path in the project that a web address leads to, if it is one of the project's own.
+pub type OwnPath<'a> = &'a (dyn Fn(&str) -> Option<String> + Sync);
 
 impl<'a> Move<'a> {
     /// To `number`, or else to the next that is free.
-    pub fn of(log: &'a Log, record: &'a Record, number: Option<u64>) -> Result<Self> {
+    pub fn of(log: &'a Log, record: &'a Record, number: Option<u64>, own_path: OwnPath<'a>) -> Result<Self> {
         let Some(from) = record.number else {
             bail!("{} has no number", record.file);
         };
@@ -34,15 +38,15 @@ impl<'a> Move<'a> {
             bail!("the number {to} is taken by {}", other.path());
         }
         let name = record.name.with_id(Id::Number(to), &padded_like(to, record.name.digits()));
-        Ok(Self { log, record, from, to, name })
+        Ok(Self { log, record, from, to, name, own_path })
     }
 
     /// For each number that is used twice, moves all but the oldest record.
-    pub fn of_duplicates(log: &'a Log) -> Result<Vec<Self>> {
+    pub fn of_duplicates(log: &'a Log, own_path: OwnPath<'a>) -> Result<Vec<Self>> {
         let mut moves: Vec<Self> = Vec::new();
         for record in log.duplicates().into_iter().flat_map(|group| group.into_iter().skip(1)) {
             let last = moves.iter().rfind(|earlier| log.series(&earlier.name) == log.series(&record.name));
-            moves.push(Self::of(log, record, last.map(|earlier| earlier.to + 1))?);
+            moves.push(Self::of(log, record, last.map(|earlier| earlier.to + 1), own_path)?);
         }
         Ok(moves)
     }
@@ -131,8 +135,13 @@ impl<'a> Move<'a> {
 
     /// Whether `written`, as a link in `file`, leads to the record or into its own folder.
     fn is_destination(&self, file: &str, written: &str) -> bool {
-        let mut targets =
-            destination::resolve(file, written).into_iter().flat_map(|target| destination::candidates(&target));
+        let by_address = || {
+            // A bare address may end a sentence.
+            let address = written.split(['#', '?']).next()?.trim_end_matches(['.', ';', ':', '!']);
+            destination::resolve("", &(self.own_path)(address)?)
+        };
+        let target = destination::resolve(file, written).or_else(by_address);
+        let mut targets = target.into_iter().flat_map(|target| destination::candidates(&target));
         targets.any(|target| self.new_path(&target).is_some())
     }
 

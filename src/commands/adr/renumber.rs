@@ -16,6 +16,7 @@ use crate::model::language::Language;
 use crate::model::path::{self, RepoPath};
 use crate::model::selector::RecordName;
 use crate::model::words;
+use crate::prose::Repository;
 use crate::render::terminal;
 
 /// Give a record another number: in its file name, its heading and the links to it
@@ -31,9 +32,11 @@ pub struct Arguments {
 pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
     let writer = Writer::open(start)?;
     let (project, log) = (&writer.project, &writer.log);
+    let repository = Repository::find(&project.tree, &project.config);
+    let own_path = |address: &str| repository.as_ref()?.path_of(address).map(str::to_owned);
     let moves = match &arguments.record {
-        Some(record) => vec![Move::of(log, writer::find(log, record)?, arguments.number)?],
-        None => Move::of_duplicates(log)?,
+        Some(record) => vec![Move::of(log, writer::find(log, record)?, arguments.number, &own_path)?],
+        None => Move::of_duplicates(log, &own_path)?,
     };
     if moves.is_empty() {
         console::hint("No number is used twice.");

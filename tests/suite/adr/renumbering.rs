@@ -47,3 +47,23 @@ fn its_own_number_mends_a_heading() {
     repo.ok(&["adr", "renumber", "33", "33"]);
     assert_eq!(repo.read("adr/0033-a.md"), "# 33. A\n");
 }
+
+#[test]
+fn an_address_in_the_default_branch_is_followed() {
+    let page = |number: &str| {
+        let ours = format!("https://example.org/acme/shop/blob/main/adr/{number}-a.md");
+        format!(
+            "[ADR-{number}]({ours}#context), <{ours}?plain=1> and {ours}.\n\n\
+             [then](https://example.org/acme/shop/blob/v1/adr/0002-a.md), \
+             [theirs](https://example.org/acme/other/blob/main/adr/0002-a.md)\n"
+        )
+    };
+    let repo = Repo::new(&[
+        ("archdoc.yaml", "repository: https://example.org/acme/shop\nprose: [guide.md]\n"),
+        ("adr/0002-a.md", &nygard("2. A", "Accepted")),
+        ("guide.md", &page("0002")),
+    ]);
+    repo.ok(&["adr", "renumber", "2", "3"]);
+    assert_eq!(repo.read("guide.md"), page("0003"));
+    assert_eq!(repo.faults("prose"), [""; 0]);
+}

@@ -13,6 +13,7 @@ use crate::adr::relations::Reference;
 use crate::adr::{Record, Status, date, destination, lineage, locate, numbering};
 use crate::config::Config;
 use crate::model::path::{self, RepoPath};
+use crate::model::pattern::PathPattern;
 use crate::model::selector::RecordName;
 use crate::model::tree::{Tree, Unreadable};
 use crate::model::words;
@@ -24,6 +25,9 @@ pub struct Log {
     pub(super) templates: Vec<RepoPath>,
     /// Records in AsciiDoc or reStructuredText, which are not read.
     pub(super) foreign: Vec<Name>,
+    /// Records that `exclude` names, which are not read either.
+    pub(super) excluded: Vec<Name>,
+    exclusions: Vec<PathPattern>,
     /// Each folder counts from 1.
     pub(super) numbers_by_folder: bool,
     index_page: RepoPath,
@@ -39,12 +43,16 @@ pub type Drafts = BTreeMap<RepoPath, Option<String>>;
 
 impl Log {
     pub fn read(tree: &Tree, config: &Config) -> Result<Self> {
-        Self::read_in(locate::folder(tree, config)?, tree, &Drafts::new())
+        let dir = locate::folder(tree, config)?;
+        // One that takes in the whole log, as `docs` or `**/*.md` does, is about code and must not switch the log off.
+        let is_selective = |pattern: &&PathPattern| !pattern.matches(&path::child(&dir, "any.md"));
+        let exclusions = config.exclude.iter().map(|pattern| &pattern.0).filter(is_selective).cloned().collect();
+        Self::read_in(dir, exclusions, tree, &Drafts::new())
     }
 
     /// The log as it will be once `drafts` are written.
     pub fn after(&self, tree: &Tree, drafts: &Drafts) -> Result<Self> {
-        Self::read_in(self.dir.clone(), tree, drafts)
+        Self::read_in(self.dir.clone(), self.exclusions.clone(), tree, drafts)
     }
 
     /// The one record with this name, or in plain words why there is not exactly one.
@@ -58,16 +66,17 @@ impl Log {
         };
         match found.as_slice() {
             [record] => Ok(record),
-            [] => Err(
-                match self
-                    .foreign
-                    .iter()
-                    .find(|foreign| foreign.number().map(RecordName::Number).as_ref() == Some(name))
-                {
-                    Some(foreign) => format!("{name} is {}, and only Markdown records are read", foreign.path()),
-                    None => format!("there is no {name} in {}", self.dir),
-                },
-            ),
+            [] => {
+                let is_meant = |other: &&Name| match name {
+                    RecordName::Number(number) => other.number() == Some(*number),
+                    RecordName::File(written) => other.path().ends_with(written.as_str()),
+                };
+                Err(match (self.foreign.iter().find(is_meant), self.excluded.iter().find(is_meant)) {
+                    (Some(foreign), _) => format!("{name} is {}, and only Markdown records are read", foreign.path()),
+                    (_, Some(excluded)) => format!("{name} is {}, which `exclude` leaves out", excluded.path()),
+                    _ => format!("there is no {name} in {}", self.dir),
+                })
+            }
             several => {
                 let files =
                     several.iter().take(5).map(|record| path::below(&record.file, &self.dir).unwrap_or_default());
@@ -95,12 +104,22 @@ impl Log {
         self.foreign.iter().map(|name| (name.path(), name.number()))
     }
 
+    /// Whether a record that is in another format, or excluded, has this number.
+    pub fn has_unread(&self, number: u64) -> bool {
+        self.foreign.iter().chain(&self.excluded).any(|name| name.number() == Some(number))
+    }
+
+    /// There is no record, not even one that is not read.
+    pub fn is_empty(&self) -> bool {
+        self.names().next().is_none()
+    }
+
     /// The record that a link in `file` leads to.
     pub(super) fn linked(&self, file: &str, link: &str) -> Option<usize> {
         destination::candidates(&destination::resolve(file, link)?).find_map(|file| self.position(&file))
     }
 
-    fn read_in(dir: RepoPath, tree: &Tree, drafts: &Drafts) -> Result<Self> {
+    fn read_in(dir: RepoPath, exclusions: Vec<PathPattern>, tree: &Tree, drafts: &Drafts) -> Result<Self> {
         let is_in_the_way = |folder: &str| path::is_within(folder, &dir) || path::is_within(&dir, folder);
         if let Some((folder, problem)) = tree.unreadable_folders().iter().find(|(folder, _)| is_in_the_way(folder)) {
             bail!("cannot read the decision log: {folder}: {problem}");
@@ -111,7 +130,9 @@ impl Log {
         let mut paths: Vec<&str> = kept.chain(drafted).map(RepoPath::as_str).collect();
         paths.sort_unstable();
         let files = locate::files(&dir, &paths);
+        let is_excluded = |file: &str| exclusions.iter().any(|pattern| pattern.matches(file));
         let text = |file: &str| match drafts.get(file) {
+            _ if is_excluded(file) => Err(Unreadable::at(1, "it is excluded")),
             Some(text) => Ok(text.clone().unwrap_or_default()),
             None => tree.file(file).map_or(Err(Unreadable::at(1, "it is gone")), |file| tree.text(file)),
         };
@@ -120,6 +141,8 @@ impl Log {
             Record::read(name, text)
         };
         let (mut records, more_templates) = sort_out(files.candidates.into_par_iter().map(read).collect());
+        let numbers_by_folder = numbering::is_by_folder(&records);
+        let excluded = records.extract_if(.., |record| is_excluded(&record.file)).map(|record| record.name).collect();
         let order = date::common_order(records.iter().flat_map(|record| &record.dates).map(|(written, _)| *written));
         records.iter_mut().for_each(|record| record.settle_date(order));
 
@@ -132,9 +155,11 @@ impl Log {
             index_page: RepoPath::new(
                 &index_page.map_or_else(|| path::child(&dir, "README.md"), |page| page.to_string()),
             ),
-            numbers_by_folder: numbering::is_by_folder(&records),
+            numbers_by_folder,
             templates: [files.templates, more_templates].concat(),
             foreign: files.foreign,
+            excluded,
+            exclusions,
             dir,
             records: Vec::new(),
             by_file: FxHashMap::default(),
@@ -238,7 +263,7 @@ fn sort_out(candidates: Vec<Record>) -> (Vec<Record>, Vec<RepoPath>) {
             (record.number, record.name.id, record.name.id_range) = (None, Id::None, 0..0);
         }
         match is_named_freely || has_series {
-            true => has_status || record.has_decision || (has_series && is_named_freely),
+            true => has_status || record.has_decision || record.unreadable.is_some() || (has_series && is_named_freely),
             false => has_status && record.has_decision && record_folders.contains(&record.name.folder),
         }
     });

@@ -21,7 +21,7 @@ mod vocabulary;
 pub mod write;
 
 pub use date::read as read_date;
-pub use lint::lint;
+pub use lint::{lint, unreadable};
 pub use log::{Drafts, Log};
 pub use record::Record;
 pub use relations::{Relation, RelationKind};

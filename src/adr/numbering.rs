@@ -11,9 +11,9 @@ impl Log {
         (if self.numbers_by_folder { &name.folder } else { "" }, name.series())
     }
 
-    /// Of the records, and of those in other formats.
+    /// Of the records, and of those that are excluded or in other formats.
     pub(super) fn names(&self) -> impl Iterator<Item = &Name> {
-        self.records.iter().map(|record| &record.name).chain(&self.foreign)
+        self.records.iter().map(|record| &record.name).chain(&self.foreign).chain(&self.excluded)
     }
 
     /// One above the highest in the series of `name`, so that a gap is never filled.

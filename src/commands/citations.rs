@@ -48,8 +48,7 @@ impl Citations {
 
 /// Where a number is used twice, the comment may mean the record that still stands.
 fn stands(log: &Log, number: u64) -> bool {
-    log.numbered(number).any(|record| !record.status.is_dead())
-        || log.unread_files().any(|(_, unread)| unread == Some(number))
+    log.numbered(number).any(|record| !record.status.is_dead()) || log.has_unread(number)
 }
 
 fn in_comments(log: &Log, file: &str, text: &str) -> Vec<Finding> {

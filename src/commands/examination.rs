@@ -57,8 +57,13 @@ pub fn examine(project: &Project, baseline: &Baseline, sections: &[Section]) -> 
     if let Some(survey) = &survey {
         add_rules(&mut report, project, survey, log.as_ref());
     }
-    if let (Some(survey), Some(log), true) = (&survey, &log, has(Section::Pages)) {
+    let unreadable_records = log.as_ref().map(adr::unreadable).unwrap_or_default();
+    let is_log_complete = unreadable_records.is_empty();
+    if let (Some(survey), Some(log), true) = (&survey, &log, has(Section::Pages) && is_log_complete) {
         add_pages(&mut report, project, survey, log)?;
+    }
+    if !has(Section::Adr) && (has(Section::Pages) || (has(Section::Rules) && cites_records)) {
+        report.findings.extend(unreadable_records);
     }
     if let Some(log) = log.as_ref().filter(|_| has(Section::Adr)) {
         console::progress("Checking the decisions");
@@ -75,7 +80,11 @@ pub fn examine(project: &Project, baseline: &Baseline, sections: &[Section]) -> 
     report.checked.baselined += before - report.findings.len();
     // What an unread file imports is not known, so nor is what has been fixed.
     let is_complete = survey.as_ref().is_none_or(|survey| survey.verdict.is_complete(&survey.graph));
-    let is_known = |entry: &Entry| has(entry.section) && (is_complete || entry.section != Section::Rules);
+    let is_known = |entry: &Entry| {
+        has(entry.section)
+            && (is_complete || entry.section != Section::Rules)
+            && (is_log_complete || entry.section != Section::Adr)
+    };
     let paid: Vec<(&Entry, u32)> = baseline.unused().filter(|(entry, _)| is_known(entry)).collect();
     report.findings.extend(paid.iter().map(|(entry, line)| paid_entry(entry, *line)));
     Ok(Examination { report, survey, paid: paid.into_iter().map(|(entry, _)| entry.clone()).collect() })

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::adr::Log;
 use crate::commands::examination::examine;
 use crate::commands::{Outcome, Project, Survey, baseline, pages};
 use crate::host::console;
@@ -29,7 +30,12 @@ pub fn run(start: &Root, _: &Arguments) -> Result<Outcome> {
         return Ok(Outcome::Findings);
     };
 
-    let mut changes = page_changes(&project, survey)?;
+    let log = project.log()?;
+    if pages::report_unreadable_records(&project, &log)? {
+        return Ok(Outcome::Findings);
+    }
+
+    let mut changes = page_changes(&project, survey, &log)?;
     changes.extend(baseline::change(&project, &examination.paid, &[])?);
     project.root.apply(&changes)?;
     console::print(&changes.iter().map(|change| format!("{}\n", safe(&change.path))).collect::<String>())?;
@@ -46,9 +52,9 @@ pub fn run(start: &Root, _: &Arguments) -> Result<Outcome> {
 }
 
 /// The changes that bring every page up to date. One page that needs a person's help stops them all.
-pub fn page_changes(project: &Project, survey: &Survey) -> Result<Vec<Change>> {
-    let (log, templates) = (project.log()?, project.templates()?);
-    let pages = pages::plan(project, &survey.architecture(project, &log, &templates))?;
+pub fn page_changes(project: &Project, survey: &Survey, log: &Log) -> Result<Vec<Change>> {
+    let templates = project.templates()?;
+    let pages = pages::plan(project, &survey.architecture(project, log, &templates))?;
     match pages.iter().find_map(|page| page.updated.as_ref().err()) {
         Some(fault) => Err(pages::refusal(fault)),
         None => Ok(pages.iter().filter_map(pages::Page::change).collect()),

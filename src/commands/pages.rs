@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use crate::adr::Log;
+use crate::adr::{self, Log};
 use crate::commands::Project;
 use crate::config::RegionKind;
 use crate::host::console;
@@ -14,6 +14,7 @@ use crate::model::tree::Unreadable;
 use crate::model::{regions, words};
 use crate::overview::Packages;
 use crate::render::pages::{self, Architecture, Fault, Updated};
+use crate::render::report::human;
 use crate::render::templates::Templates;
 use crate::render::{decisions, diff};
 
@@ -59,6 +60,16 @@ pub fn refresh_index(project: &Project, log: &Log) -> Result<Vec<Change>> {
         }
     }
     Ok(changes)
+}
+
+/// Prints the records that cannot be read, and tells whether there are any. Then no page may be written.
+pub fn report_unreadable_records(project: &Project, log: &Log) -> Result<bool> {
+    let faults = adr::unreadable(log);
+    if !faults.is_empty() {
+        console::print(&faults.iter().map(|fault| human::describe(fault, &project.tree, false)).collect::<String>())?;
+        console::hint("Nothing was written, since the index of decisions would be wrong.");
+    }
+    Ok(!faults.is_empty())
 }
 
 /// The error with which a command leaves a page alone.

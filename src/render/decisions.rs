@@ -2,17 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::Serialize;
 
-use crate::adr::{Log, Record, RelationKind, Status};
+use crate::adr::{self, Log, Record, RelationKind, Status};
 use crate::config::Config;
 use crate::model::{markdown, path};
 use crate::render::diagram::{Arrow, Diagram};
 use crate::render::templates::Templates;
 
-/// The body of the `decisions` region on `page`.
+/// The body of the `decisions` region on `page`. There is none while a record cannot be read.
 pub fn region(log: &Log, config: &Config, page: &str, templates: &Templates) -> Result<String> {
+    if let Some(fault) = adr::unreadable(log).first() {
+        bail!("{}:{}: {}; {}", fault.path, fault.line, fault.message, fault.help.as_deref().unwrap_or_default());
+    }
     let link = |record: &Record| {
         format!("[{}]({})", markdown::escape_around_code(&record.label()), markdown::href(page, &record.file))
     };

@@ -16,19 +16,13 @@ use crate::model::{path, words};
 /// The faults in the log.
 pub fn lint(log: &Log, tree: &Tree, config: &Config) -> Vec<Finding> {
     let templates = placeholders::Templates::read(log, tree);
-    let of_record = |record: &Record| match &record.unreadable {
-        Some(problem) => vec![Finding::error(
-            "adr-unreadable",
-            &record.file,
-            problem.line,
-            format!("the record cannot be read: {problem}"),
-        )],
-        None => {
-            let single = [lost_letters(record), heading(record), placeholders::check(record, &templates)];
-            single.into_iter().flatten().chain(links::check(log, tree, record)).collect()
-        }
+    let of_record = |record: &Record| {
+        let single = [lost_letters(record), heading(record), placeholders::check(record, &templates)];
+        single.into_iter().flatten().chain(links::check(log, tree, record))
     };
-    let mut findings: Vec<Finding> = log.records.par_iter().flat_map_iter(of_record).collect();
+    let readable = log.records.par_iter().filter(|record| record.unreadable.is_none());
+    let mut findings: Vec<Finding> = readable.flat_map_iter(of_record).collect();
+    findings.extend(unreadable(log));
     findings.extend(duplicates(log));
     findings.extend(supersession::check(log));
     findings.extend(governs::check(log, tree, config));
@@ -36,6 +30,17 @@ pub fn lint(log: &Log, tree: &Tree, config: &Config) -> Vec<Finding> {
     findings.extend(missing_folder(log, tree, config));
     findings.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
     findings
+}
+
+/// The records that cannot be read. While there is one, nothing is known of the index.
+pub fn unreadable(log: &Log) -> Vec<Finding> {
+    let finding = |record: &Record| {
+        let problem = record.unreadable.as_ref()?;
+        let message = format!("the record cannot be read: {problem}");
+        let finding = Finding::error("adr-unreadable", &record.file, problem.line, message);
+        Some(finding.with_help("fix it, or list the file under `exclude` in archdoc.yaml"))
+    };
+    log.records.iter().filter_map(finding).collect()
 }
 
 /// A fault at `offset` in `record`. The baseline knows it by `what`.
@@ -92,7 +97,7 @@ fn other_formats(log: &Log) -> Option<Finding> {
 
 /// A slip in `adr.dir` would otherwise switch all of this off.
 fn missing_folder(log: &Log, tree: &Tree, config: &Config) -> Option<Finding> {
-    config.adr.dir.as_ref().filter(|_| log.records.is_empty() && log.foreign.is_empty())?;
+    config.adr.dir.as_ref().filter(|_| log.is_empty())?;
     let found =
         locate::usual_folder(tree, config).filter(|found| *found != log.dir && tree.files_below(found).count() > 1);
     let message = format!("there are no records in `{}`", log.dir);

@@ -4,6 +4,7 @@
 
 use anyhow::{Result, bail, ensure};
 
+use crate::adr;
 use crate::commands::examination::examine;
 use crate::commands::init::identity::Identity;
 use crate::commands::init::settings::Settings;
@@ -68,6 +69,14 @@ fn attempt(root: &Root, preset: Option<Preset>, lessons: &mut Lessons) -> Result
         project.config = settings.config()?;
         log = project.log()?;
     }
+    let unreadable = adr::unreadable(&log);
+    if let Some(fault) = unreadable.iter().find(|fault| lessons.unreadable.contains(&fault.path)) {
+        return Err(pages::refusal(fault));
+    }
+    if !unreadable.is_empty() {
+        lessons.unreadable.extend(unreadable.into_iter().map(|fault| fault.path));
+        return Ok(None);
+    }
     let spared: Vec<RepoPath> = lessons.spared.iter().map(|(page, _)| page.clone()).collect();
     let pages = places::pages(&project, &log, &spared)?;
     if let Some((page, _)) = pages.iter().find(|(page, _)| places::ends_unclosed(&project, page)) {
@@ -79,7 +88,7 @@ fn attempt(root: &Root, preset: Option<Preset>, lessons: &mut Lessons) -> Result
     }
 
     let mut changes = places::book(&project, &settings.identity.title, &pages[0].0);
-    let first_record = places::is_empty(&log).then(|| new_adr::first_record(&project, &log)).transpose()?;
+    let first_record = log.is_empty().then(|| new_adr::first_record(&project, &log)).transpose()?;
     changes.extend(first_record.filter(|record| places::is_free(&project, &record.path)));
     // Every new path is there before the graph is built, so that the graph serves to the end.
     let blank = pages.iter().map(|(page, _)| page.as_str()).chain([config::FILE_NAME, BASELINE]);

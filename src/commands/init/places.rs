@@ -49,11 +49,7 @@ pub fn other_log(project: &Project, log: &Log) -> Option<&'static str> {
         let holds_code = |(_, file): (_, &RepoPath)| Language::of(file).is_some();
         is_free(project, &path::child(folder, "0001.md")) && !project.tree.files_below(folder).any(holds_code)
     };
-    NEW_LOGS.into_iter().filter(|_| is_empty(log) && !is_open(&log.dir)).find(|folder| is_open(folder))
-}
-
-pub fn is_empty(log: &Log) -> bool {
-    log.records.is_empty() && log.unread_files().next().is_none()
+    NEW_LOGS.into_iter().filter(|_| log.is_empty() && !is_open(&log.dir)).find(|folder| is_open(folder))
 }
 
 /// Nothing, if the project has a book already.

@@ -1,6 +1,6 @@
 //! The index region and `adr graph`.
 
-use super::nygard;
+use super::{column, new_adr, nygard};
 use crate::support::Repo;
 
 fn log() -> Repo {
@@ -47,4 +47,50 @@ fn the_graph_draws_each_link_once() {
     ];
     assert_eq!(arrows, wanted);
     assert!(log().ok(&["adr", "graph"]).starts_with("flowchart LR\n"));
+}
+
+const CONFLICT: &str = "<<<<<<< HEAD\n# 4. D\n=======\n# 4. E\n>>>>>>> theirs\n";
+
+#[test]
+fn a_record_that_cannot_be_read_keeps_the_index_from_being_written() {
+    let repo = log();
+    repo.write("adr/0004-d.md", nygard("4. D", "Proposed\n\n[x](gone.md)"));
+    repo.ok(&["baseline"]);
+    repo.ok(&["generate"]);
+    repo.write("adr/0004-d.md", CONFLICT);
+    let before = repo.snapshot();
+    let commands: [(&[&str], i32); 5] = [
+        (&["generate"], 1),
+        (&["check"], 1),
+        (&["new-adr", "F"], 2),
+        (&["adr", "status", "3", "deprecated"], 2),
+        (&["adr", "renumber", "3", "9"], 2),
+    ];
+    for (command, status) in commands {
+        repo.run(command).exits(status).says("adr/0004-d.md:1").says("a merge conflict is not resolved");
+    }
+    assert_eq!(repo.snapshot(), before);
+    for sections in ["rules,pages,adr,prose", "pages", "rules"] {
+        assert_eq!(repo.faults(sections), ["adr-unreadable adr/0004-d.md:1"]);
+    }
+}
+
+#[test]
+fn an_excluded_record_is_left_out_and_keeps_its_number() {
+    let repo = Repo::new(&[
+        ("archdoc.yaml", "exclude: [adr/0004-d.md, '**/*.md']\n"),
+        ("adr/0001-a.md", &nygard("1. A", "Superseded by ADR 4")),
+        ("adr/0004-d.md", CONFLICT),
+        ("main.py", "# ADR-0004\n"),
+    ]);
+    assert_eq!(new_adr(&repo, &["F"]), "adr/0005-f.md");
+    assert_eq!(column(&repo, "number"), ["1", "5"]);
+    assert_eq!(repo.faults("adr"), [""; 0]);
+    repo.run(&["adr", "status", "4", "accepted"]).exits(2).says("which `exclude` leaves out");
+}
+
+#[test]
+fn a_record_without_a_number_is_not_lost_for_being_unreadable() {
+    let repo = Repo::new(&[("archdoc.yaml", ""), ("adr/a.md", &nygard("A", "Accepted")), ("adr/d.md", CONFLICT)]);
+    assert_eq!(repo.faults("adr"), ["adr-unreadable adr/d.md:1"]);
 }

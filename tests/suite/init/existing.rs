@@ -116,3 +116,13 @@ fn an_architecture_page_that_is_no_text_is_excluded() {
     let repo = Repo::new(&[("server/ARCHITECTURE.md", "#\0 \0A\0")]);
     assert!(init(&repo, &[]).contains("Excluded as unreadable: server/ARCHITECTURE.md"));
 }
+
+#[test]
+fn a_record_that_cannot_be_read_is_excluded_by_name() {
+    let conflict = "<<<<<<< HEAD\n# A\n=======\n# B\n>>>>>>> theirs\n";
+    let repo = Repo::new(&[("adr/0001-a.md", conflict), ("adr/0002-[b].md", conflict), ("main.py", "")]);
+    repo.run(&["init"]).exits(0).says("Excluded as unreadable: adr/0001-a.md, adr/0002-[b].md");
+    repo.run(&["check"]).exits(0);
+    assert!(!repo.read("adr/README.md").contains("HEAD"));
+    assert_eq!(repo.ok(&["new-adr", "C"]), "adr/0003-c.md\n");
+}

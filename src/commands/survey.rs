@@ -27,8 +27,9 @@ impl Survey {
         console::progress("Applying the rules");
         let Project { tree, config, .. } = project;
         let code = |file| lang::without_comments(tree, file);
+        let (without_tests, today) = (lang::without_tests, clock::utc_day());
         let verdict =
-            rules::judge(&Subject { tree, config, graph: &graph, baseline, code: &code, today: clock::utc_day() });
+            rules::judge(&Subject { tree, config, graph: &graph, baseline, code: &code, without_tests, today });
         Self { graph, verdict }
     }
 

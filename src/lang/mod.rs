@@ -40,14 +40,26 @@ pub fn without_comments(tree: &Tree, file: FileId) -> Result<String, Unreadable>
     let path = tree.path(file);
     tree.with_text(file, |text| {
         let comments = Language::of(path).map(|language| support(language).comments(path, text)).transpose()?;
-        let mut code = String::with_capacity(text.len());
-        for comment in comments.unwrap_or_default() {
-            code.push_str(&text[code.len()..comment.start]);
-            code.extend(text[comment].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
-        }
-        code.push_str(&text[code.len()..]);
-        Ok(code)
+        Ok(blanked(text, &comments.unwrap_or_default()))
     })?
+}
+
+/// `code`, which is the text of the file at `path`, with spaces for the test code in it.
+pub fn without_tests(path: &str, code: &str) -> Result<String, Unreadable> {
+    let tests = Language::of(path).map(|language| support(language).test_code(code)).transpose()?;
+    Ok(blanked(code, &tests.unwrap_or_default()))
+}
+
+/// `ranges` are in order, and may overlap.
+fn blanked(text: &str, ranges: &[Range<usize>]) -> String {
+    let mut code = String::with_capacity(text.len());
+    for range in ranges {
+        code.push_str(&text[code.len()..range.start.max(code.len())]);
+        let rest = &text[code.len()..range.end.max(code.len())];
+        code.extend(rest.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+    }
+    code.push_str(&text[code.len()..]);
+    code
 }
 
 pub trait Support: Sync {
@@ -56,6 +68,11 @@ pub trait Support: Sync {
 
     /// Where the comments of a file are, in order. Python's docstrings are among them.
     fn comments(&self, path: &str, text: &str) -> Result<Vec<Range<usize>>, Unreadable>;
+
+    /// Where a production file holds test code, in order. Most languages keep their tests in files of their own.
+    fn test_code(&self, _text: &str) -> Result<Vec<Range<usize>>, Unreadable> {
+        Ok(Vec::new())
+    }
 
     /// What a file defines, in source order.
     fn symbols(&self, path: &str, text: &str) -> Result<Vec<Symbol>, Unreadable>;

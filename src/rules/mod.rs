@@ -36,6 +36,8 @@ pub struct Subject<'a> {
     pub baseline: &'a Baseline,
     /// A file's text with spaces for its comments.
     pub code: &'a (dyn Fn(FileId) -> Result<String, Unreadable> + Sync),
+    /// Takes a file's path and its `code`, and puts spaces for the test code in it too.
+    pub without_tests: fn(&str, &str) -> Result<String, Unreadable>,
     pub today: Date,
 }
 

@@ -225,3 +225,27 @@ fn an_item_hides_a_glob_only_in_the_builds_that_have_it() {
         ["src/api.rs > src/fast.rs", "src/user.rs > src/api.rs", "src/user.rs > src/fast.rs"]
     );
 }
+
+#[test]
+fn text_rules_see_test_code_only_if_they_ask_for_it() {
+    let faults = |code: &str, rules: &[&str]| {
+        let rules = rules.iter().zip(0..).map(|(rule, number)| format!("  - {{name: r{number}, in: src, {rule}}}\n"));
+        let config = format!("rules:\n{}", rules.collect::<String>());
+        package(&[("src/lib.rs", code), ("archdoc.yaml", &config)]).faults("rules")
+    };
+    for tests in [
+        "#[cfg(test)] mod tests { #[test] fn t() { Some('é').unwrap(); } }",
+        "#[allow(clippy::unwrap_used)] #[tokio::test] async fn t() {}",
+        "mod tests { #![cfg(test)] fn unwrap() {} }",
+        "#[cfg_attr(test, allow(clippy::unwrap_used))] fn g() {}",
+        "cfg_if! { if #[cfg(not(test))] { fn g() {} } else { fn unwrap() {} } }",
+    ] {
+        let rules = ["must_not_contain: unwrap", "must_not_contain: unwrap, tests: true"];
+        let code = format!("pub fn f() {{}}\n{tests}\n");
+        assert_eq!(faults(&code, &rules), ["forbidden-text src/lib.rs:2"], "{tests}");
+        assert_eq!(faults(&code, &["must_contain: unwrap"]).len(), 1, "{tests}");
+        assert_eq!(faults(&code, &["must_contain: unwrap, tests: true"]), [""; 0], "{tests}");
+        let code = code + "#[cfg(any(test, unix))] fn h() { Some(1).unwrap(); }";
+        assert_eq!(faults(&code, &rules[..1]), ["forbidden-text src/lib.rs:3"], "{tests}");
+    }
+}

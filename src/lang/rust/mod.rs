@@ -56,6 +56,10 @@ impl Support for Rust {
         comments::comments(text)
     }
 
+    fn test_code(&self, text: &str) -> Result<Vec<Range<usize>>, Unreadable> {
+        extract::test_code(text)
+    }
+
     fn symbols(&self, _: &str, text: &str) -> Result<Vec<Symbol>, Unreadable> {
         extract::symbols(text)
     }

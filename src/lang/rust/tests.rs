@@ -144,6 +144,7 @@ proptest! {
     fn any_text_gives_ranges_of_itself_or_a_refusal(text in prop_oneof![token_soup(), "[\"'/*#!rb\\\\\n\r é\u{2028}a(){}<1.]{0,40}"]) {
         let comments = Rust.comments("", &text).unwrap_or_default();
         prop_assert!(comments.iter().all(|range| text[range.clone()].starts_with(['/', '#'])));
+        prop_assert!(crate::lang::without_tests("a.rs", &text).map_or(true, |code| code.len() == text.len()));
         prop_assert!(Rust.symbols("", &text).unwrap_or_default().iter().all(|symbol| text.contains(&symbol.name)));
         prop_assert!(Rust.package_docs(&Tree::from_files([("lib.rs", &*text)]), "", &[]).len() <= 1);
         prop_assert!(imports(&text, &[("src/a.rs", &text)]).iter().all(|import| !import.starts_with("0 ")));

@@ -25,7 +25,11 @@ pub fn violations(subject: &Subject<'_>, cases: &[Case<'_>]) -> Vec<Violation> {
         let file = FileId(node as u32);
         let code = (subject.code)(file).map_err(|problem| (file, problem))?;
         let cases = cases.iter().filter(|(_, files)| files.contains(node));
-        Ok(cases.flat_map(|(case, _)| judge(case, file, &code)).collect::<Vec<_>>())
+        let production = cases.clone().any(|(case, _)| !case.rule.tests);
+        let production = production.then(|| (subject.without_tests)(subject.tree.path(file), &code));
+        let production = production.transpose().map_err(|problem| (file, problem))?;
+        let text = |case: &Case<'_>| production.as_ref().filter(|_| !case.rule.tests).unwrap_or(&code);
+        Ok(cases.flat_map(|(case, _)| judge(case, file, text(case))).collect::<Vec<_>>())
     };
     let mut violations = Vec::new();
     for judged in all.into_par_iter().map(of_file).collect::<Vec<_>>() {

@@ -23,7 +23,15 @@ impl Walk<'_, '_> {
         let named = self.attributes.read(tokens, tokens.inside(open))?;
         let end = tokens.after(open);
         let is_top = self.enclosing.is_empty();
+        let start = if self.attribute_run.end == hash && !is_inner { self.attribute_run.start } else { hash };
+        self.attribute_run = start..if is_inner { start } else { end };
         self.note_condition(hash..end, is_inner)?;
+        if tokens.word(open + 1) == "cfg_attr"
+            && let Some(predicate) = tokens.list(tokens.inside(open + 2)).next()
+            && cfg::excludes_products(tokens, predicate, true)?
+        {
+            self.all_tests.push(hash..end);
+        }
         if self.attributes.may_add_items && self.group.holds == Holds::Items && !self.is_test(hash) {
             self.outline.blocks[self.group.block].is_open = true;
         }
@@ -83,6 +91,7 @@ impl Walk<'_, '_> {
                 let others = covered.end..end_of_attributed(tokens, end);
                 if !self.is_test(hash) && cfg::excludes_products(tokens, predicate.clone(), false)? {
                     self.tests_ahead.push(others.clone());
+                    self.all_tests.extend(Some(others.clone()).filter(|others| !others.is_empty()));
                 }
                 self.add_condition(others, parent, cfg::facts(tokens, predicate.clone(), false), None);
             }
@@ -90,6 +99,7 @@ impl Walk<'_, '_> {
         }
         if is_test {
             self.outline.is_test |= is_inner && is_top;
+            self.all_tests.push(self.attribute_run.start..covered.end.min(tokens.len()));
             self.tests = covered;
         }
         Ok(())

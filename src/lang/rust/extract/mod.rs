@@ -35,6 +35,20 @@ pub fn symbols(text: &str) -> Result<Vec<Symbol>, Unreadable> {
     Ok(walk.symbols.unwrap_or_default())
 }
 
+/// The bytes whose imports are for tests only, in order.
+pub fn test_code(text: &str) -> Result<Vec<Range<usize>>, Unreadable> {
+    // Each attribute and `cfg` that makes test code has one of these in its name.
+    if !["test", "bench", "doc"].iter().any(|word| text.contains(word)) {
+        return Ok(Vec::new());
+    }
+    let tokens = Tokens::new(text)?;
+    let mut walk = Walk::new(&tokens, false, None);
+    walk.run()?;
+    walk.all_tests.sort_unstable_by_key(|tests| tests.start);
+    let spans = walk.all_tests.into_iter().map(|tests| tokens.span(tests));
+    Ok(spans.map(|span| span.start as usize..span.end as usize).collect())
+}
+
 struct Walk<'t, 'a> {
     tokens: &'t Tokens<'a>,
     with_tests: bool,
@@ -51,6 +65,10 @@ struct Walk<'t, 'a> {
     visibility: Visibility,
     /// The last stretch of test code that was found.
     tests: Range<usize>,
+    /// Every stretch, with the attributes that stand before it.
+    all_tests: Vec<Range<usize>>,
+    /// The last attributes that were read in a row.
+    attribute_run: Range<usize>,
     /// The `else` of each enclosing `if #[cfg(not(test))]`, innermost last.
     tests_ahead: Vec<Range<usize>>,
     /// The conditions that have begun or are about to, innermost last, each with its tokens.
@@ -129,6 +147,8 @@ impl<'t, 'a> Walk<'t, 'a> {
             attributes: Attributes::default(),
             visibility: Visibility::Private,
             tests: 0..0,
+            all_tests: Vec::new(),
+            attribute_run: 0..0,
             tests_ahead: Vec::new(),
             conditions: Vec::new(),
             variables: FxHashSet::default(),

@@ -121,7 +121,7 @@ impl Log {
 
     fn read_in(dir: RepoPath, exclusions: Vec<PathPattern>, tree: &Tree, drafts: &Drafts) -> Result<Self> {
         let is_in_the_way = |folder: &str| path::is_within(folder, &dir) || path::is_within(&dir, folder);
-        if let Some((folder, problem)) = tree.unreadable_folders().iter().find(|(folder, _)| is_in_the_way(folder)) {
+        if let Some((folder, problem)) = tree.unlisted().iter().find(|(folder, _)| is_in_the_way(folder)) {
             bail!("cannot read the decision log: {folder}: {problem}");
         }
         let kept = tree.files_below(&dir).map(|(_, file)| file).filter(|file| !drafts.contains_key(*file));

@@ -123,7 +123,7 @@ fn add_rules(report: &mut Report, project: &Project, survey: &Survey, log: Optio
         let records = owner.decisions(config).iter().filter_map(|name| log?.find(name).ok());
         records.map(|record| format!("decided in {}, \"{}\": {}", record.label(), record.title, record.file)).collect()
     };
-    report.findings.extend(rules::graph_findings(&project.tree, graph));
+    report.findings.extend(rules::graph_findings(&project.tree, &project.config, graph));
     report.findings.extend(verdict.faults.iter().cloned());
     report.findings.extend(log.into_iter().flat_map(|log| dead_decisions(project, log)));
     report.findings.extend(rules::violation_findings(config, graph, verdict, cite));
@@ -164,7 +164,9 @@ fn add_pages(report: &mut Report, project: &Project, survey: &Survey, log: &Log)
     let templates = project.templates()?;
     let architecture = survey.architecture(project, log, &templates);
     let has_violations = survey.verdict.violations.iter().any(|violation| violation.standing == Standing::Open);
-    for page in pages::plan(project, &architecture)? {
+    let planned = pages::plan(project, &architecture)?;
+    report.findings.extend(pages::stray_regions(project, &planned));
+    for page in planned {
         report.checked.pages += 1;
         report.checked.regions += page.updated.as_ref().map_or(0, |updated| updated.regions);
         report.findings.extend(page.finding().map(|finding| {

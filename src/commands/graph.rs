@@ -68,7 +68,9 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
         Format::Dot => console::print(&edges::diagram(&edges).dot())?,
         Format::Mermaid => console::print(&edges::diagram(&edges).mermaid())?,
     }
-    for finding in rules::graph_findings(&project.tree, &graph).iter().filter(|finding| !finding.is_error()) {
+    for finding in
+        rules::graph_findings(&project.tree, &project.config, &graph).iter().filter(|finding| !finding.is_error())
+    {
         console::hint(&format!("warning: {}:{}: {}", finding.path, finding.line, finding.message));
     }
     Ok(Outcome::of_reading(&graph))

@@ -64,6 +64,14 @@ impl Project {
             return Ok(templates);
         };
         let Some(real) = self.tree.folder(folder.as_str()) else {
+            if self
+                .root
+                .locate(folder.as_str())
+                .and_then(std::fs::read_dir)
+                .is_ok_and(|mut entries| entries.next().is_none())
+            {
+                return Ok(templates);
+            }
             return Err(self
                 .config
                 .error_at("templates", format!("there is no folder `{folder}` with templates"))

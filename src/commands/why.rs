@@ -42,7 +42,7 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
     let project = Project::open(start.find()?)?;
     let graph = project.graph(*tests);
     let (membership, _) = Membership::new(&project.config, &graph);
-    let selection = Selection::new(&project.config, &graph, &membership);
+    let selection = Selection::new(&project.tree, &project.config, &graph, &membership);
     let (starts, ends) = (select(&selection, from)?, select(&selection, to)?);
     let sources: Vec<&Source> = starts.ones().filter_map(|node| graph.source(node)).collect();
     if sources.is_empty() {

@@ -54,8 +54,8 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
     let export = Export::open(root, LIST_FILE)?;
     refuse_namesakes(&export, &wiki)?;
     let shared = shared_pages(&export.root, &wiki.contents)?;
-    let copied = export.changes(wiki.files)?;
-    let changed: Vec<&Change> = copied.iter().chain(&shared).collect();
+    let mut changed = export.changes(wiki.files)?;
+    changed.extend(shared);
     if changed.is_empty() {
         console::hint("The wiki is up to date.");
     } else if arguments.check {
@@ -67,8 +67,7 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
         ));
         return Ok(Outcome::Findings);
     } else {
-        export.write(&copied)?;
-        export.root.apply(&shared)?;
+        export.write(&changed)?;
         console::print(&changed.iter().map(|change| format!("{}\n", safe(&change.path))).collect::<String>())?;
     }
     Ok(Outcome::Clean)

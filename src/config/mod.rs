@@ -139,6 +139,7 @@ fn explain(text: &str, error: &serde_yaml::Error) -> ConfigError {
     let line = error.location().map_or(1, |location| location.line() as u32);
     let message = error.to_string();
     let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+    let line = repeated_line(text, message, line).unwrap_or(line);
     let unknown = [("unknown field ", "key"), ("unknown variant ", "value")].into_iter().find_map(|(phrase, noun)| {
         let (place, names) = message.split_once(phrase)?;
         let names: Vec<&str> = names.split('`').skip(1).step_by(2).collect();
@@ -157,6 +158,19 @@ fn explain(text: &str, error: &serde_yaml::Error) -> ConfigError {
     };
     let message = unknown.unwrap_or_else(|| message.replace(" field `", " key `") + hint);
     ConfigError { line, message }
+}
+
+/// For a key or a document too many, the parser gives the line where the first begins. This is that of the second.
+fn repeated_line(text: &str, message: &str, from: u32) -> Option<u32> {
+    let mut lines = text.lines().zip(1..).skip(from as usize - 1);
+    if message.contains("more than one document") {
+        let mut after_content = lines.skip_while(|(line, _)| line.is_empty() || line.starts_with(['#', '-', '%']));
+        return after_content.find(|(line, _)| line.starts_with("---")).map(|(_, number)| number);
+    }
+    let key = format!("{}:", message.split_once("duplicate field `")?.1.split('`').next()?);
+    let column = |line: &str| line.find(&key).filter(|&at| line[..at].trim_matches([' ', '-']).is_empty());
+    let first = lines.find_map(|(line, _)| column(line))?;
+    lines.find(|(line, _)| column(line) == Some(first)).map(|(_, number)| number)
 }
 
 impl fmt::Display for ConfigError {

@@ -3,7 +3,6 @@
 //! Invariant: a file that is not on the list is never overwritten or removed.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 
 use anyhow::{Context, Result, bail};
 
@@ -54,20 +53,13 @@ impl Export {
         Ok(changes)
     }
 
-    /// Makes the changes in order, without waiting for the disk: all that is written here can be written again.
     pub fn write(&self, changes: &[Change]) -> Result<()> {
-        for change in changes {
-            let make = || {
-                let real = self.root.locate(&change.path)?;
-                let Some(bytes) = &change.bytes else { return self.root.remove(&change.path) };
-                real.parent().map(fs::create_dir_all).transpose()?;
-                fs::write(real, bytes)
-            };
-            make().with_context(|| {
-                format!("cannot write {}", self.root.directory().join(change.path.as_str()).display())
-            })?;
-        }
-        Ok(())
+        // Where letter case is ignored, a file that goes may have the name of one that comes.
+        let (removals, writes) = changes.split_at(changes.partition_point(|change| change.bytes.is_none()));
+        self.root
+            .apply(removals)
+            .and_then(|()| self.root.apply(writes))
+            .with_context(|| format!("in {}", self.root.directory().display()))
     }
 }
 

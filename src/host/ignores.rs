@@ -1,5 +1,6 @@
 //! The repository's own `.gitignore` files. Global and per-clone ones would make results differ between machines.
 
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -17,23 +18,23 @@ pub struct Ignores {
 
 impl Ignores {
     /// Adds the `.gitignore` in `directory`, which is the project's `folder` or lies `lead` above its root.
-    pub fn nest(outer: Option<Arc<Self>>, directory: &Path, folder: &str, lead: &str) -> Option<Arc<Self>> {
+    pub fn nest(outer: Option<Arc<Self>>, directory: &Path, folder: &str, lead: &str) -> io::Result<Option<Arc<Self>>> {
         let file = directory.join(".gitignore");
         // git does not follow a linked ignore file either.
-        let bytes =
-            file.symlink_metadata().ok().filter(|metadata| metadata.is_file()).and_then(|_| std::fs::read(file).ok());
+        let is_file = file.symlink_metadata().is_ok_and(|metadata| metadata.is_file());
+        let bytes = is_file.then(|| std::fs::read(file)).transpose()?;
         let mut builder = GitignoreBuilder::new(".");
         for line in encoding_rs::UTF_8.decode(&bytes.unwrap_or_default()).0.lines() {
             // As in git, a pattern that is not valid matches nothing.
             let _ = builder.add_line(None, line);
         }
-        match builder.build() {
+        Ok(match builder.build() {
             Ok(matcher) if !matcher.is_empty() => {
                 let skip = folder.len() + usize::from(!folder.is_empty());
                 Some(Arc::new(Self { matcher, skip, lead: lead.to_owned(), outer }))
             }
             _ => outer,
-        }
+        })
     }
 
     /// Whether `path` itself is ignored. Its folders are taken not to be.

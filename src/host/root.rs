@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 use crate::config;
 use crate::model::lines;
@@ -151,7 +151,7 @@ impl Root {
         staged.sort_by_key(|(_, file, _)| file.is_none());
         for (change, file, real) in staged {
             let done = match file {
-                Some(file) => file.persist(&real).map(drop).map_err(|failure| failure.error),
+                Some(file) => file.persist(&real).map_err(|failure| failure.error),
                 None => self.remove(&change.path),
             };
             done.with_context(|| failed(change))?;
@@ -180,7 +180,7 @@ impl Change {
 }
 
 /// The staged file gets the permissions of `model`, if that exists.
-fn stage(real: &Path, bytes: &[u8], model: &Path) -> io::Result<NamedTempFile> {
+fn stage(real: &Path, bytes: &[u8], model: &Path) -> io::Result<TempPath> {
     let directory = real.parent().ok_or(io::ErrorKind::InvalidInput)?;
     if real.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Err(io::Error::other("it is not a regular file"));
@@ -188,12 +188,17 @@ fn stage(real: &Path, bytes: &[u8], model: &Path) -> io::Result<NamedTempFile> {
     fs::create_dir_all(directory)?;
     // Created like any other file, so that a new one gets the usual permissions.
     let mut file = tempfile::Builder::new().prefix(".archdoc-").make_in(directory, |path| File::create_new(path))?;
-    if let Ok(metadata) = model.metadata() {
-        file.as_file().set_permissions(metadata.permissions())?;
+    let old = model.metadata().ok();
+    if let Some(old) = &old {
+        file.as_file().set_permissions(old.permissions())?;
     }
     file.write_all(bytes)?;
-    file.as_file().sync_data()?;
-    Ok(file)
+    // Only where there is old content to lose is the disk worth waiting for.
+    if old.is_some() {
+        file.as_file().sync_data()?;
+    }
+    // Closed, since a site has more files than a process may have open.
+    Ok(file.into_temp_path())
 }
 
 #[cfg(unix)]

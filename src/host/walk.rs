@@ -62,7 +62,7 @@ impl<'a> Walk<'a> {
         let directory = self.root.directory().join(folder.as_str());
         let entries = match list(&directory) {
             Ok(entries) => entries,
-            Err(error) => return found().listing.unreadable_folders.push((folder, Unreadable::at(1, error))),
+            Err(error) => return found().listing.unlisted.push((folder, Unreadable::at(1, error))),
         };
         let has = |wanted: &str| entries.iter().any(|(name, _)| name == wanted);
         if !folder.is_empty() {
@@ -77,7 +77,13 @@ impl<'a> Walk<'a> {
             }
         }
         if folder.is_empty() || has(".gitignore") {
-            ignores = Ignores::nest(ignores, &directory, &folder, "");
+            match Ignores::nest(ignores.clone(), &directory, &folder, "") {
+                Ok(nested) => ignores = nested,
+                Err(error) => {
+                    let file = RepoPath::new(&path::child(&folder, ".gitignore"));
+                    found().listing.unlisted.push((file, Unreadable::at(1, error)));
+                }
+            }
             found().ignores.extend(ignores.clone().map(|ignores| (folder.clone(), ignores)));
         }
         let mut files = Vec::with_capacity(entries.len());
@@ -91,7 +97,9 @@ impl<'a> Walk<'a> {
                 let ignores = ignores.clone();
                 scope.spawn(move |scope| self.folder(scope, entry, ignores));
             } else if kind.is_symlink() {
-                found().add_link(self.root, entry);
+                let is_quiet =
+                    name.starts_with('.') || ignores.as_ref().is_some_and(|ignores| ignores.covers(&entry, true));
+                found().add_link(self.root, entry, is_quiet);
             } else if kind.is_file() {
                 files.push(entry);
             }
@@ -101,14 +109,17 @@ impl<'a> Walk<'a> {
 }
 
 impl Found {
-    fn add_link(&mut self, root: &Root, link: RepoPath) {
+    fn add_link(&mut self, root: &Root, link: RepoPath, is_quiet: bool) {
         if !root.directory().join(link.as_str()).is_dir() {
             self.linked_files.insert(link.clone());
             return self.listing.files.push(link);
         }
         match root.locate(&link).ok().and_then(|real| root.relative(&real)) {
             Some(folder) => self.listing.folder_links.push((link, folder)),
-            None => self.listing.foreign.push(link),
+            None => {
+                self.listing.outward_links.extend((!is_quiet).then(|| link.clone()));
+                self.listing.foreign.push(link);
+            }
         }
     }
 
@@ -170,6 +181,6 @@ fn ignores_above(tracked: &Tracked) -> Option<Arc<Ignores>> {
     let folders: Vec<&str> = path::ancestors(&tracked.prefix).collect();
     folders.into_iter().rev().fold(None, |outer, folder| {
         let lead = path::below(&tracked.prefix, folder).unwrap_or_default();
-        Ignores::nest(outer, &tracked.top.join(folder), "", lead)
+        Ignores::nest(outer.clone(), &tracked.top.join(folder), "", lead).unwrap_or(outer)
     })
 }

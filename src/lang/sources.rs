@@ -64,12 +64,13 @@ impl<'a> Sources<'a> {
         unreadable.push((self.tree.path(file).clone(), problem));
     }
 
-    /// All that was reported, and the folders that could not be listed, unless the config excludes them.
+    /// All that was reported, and the folders and ignore files that could not be read, unless the config excludes them.
     pub fn into_unreadable(self) -> Vec<(RepoPath, Unreadable)> {
         let matters = |folder: &str| {
-            !holds_no_source(self.tree, folder) && !path::ancestors(folder).any(|above| self.skipped.contains(above))
+            (folder.ends_with(".gitignore") || !holds_no_source(self.tree, folder))
+                && !path::ancestors(folder).any(|above| self.skipped.contains(above))
         };
-        let folders = self.tree.unreadable_folders().iter().filter(|(folder, _)| matters(folder)).cloned();
+        let folders = self.tree.unlisted().iter().filter(|(folder, _)| matters(folder)).cloned();
         let mut unreadable: Vec<_> = folders.collect();
         unreadable.extend(self.unreadable.into_inner().unwrap_or_else(PoisonError::into_inner));
         unreadable.retain(|(path, _)| !self.config.excludes(path));

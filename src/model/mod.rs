@@ -7,6 +7,7 @@ pub mod graph;
 pub mod import;
 pub mod language;
 pub mod lines;
+pub mod manifest;
 pub mod markdown;
 pub mod path;
 pub mod pattern;

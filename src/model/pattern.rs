@@ -48,6 +48,19 @@ impl PathPattern {
         self.roots(path).next().is_some()
     }
 
+    /// The pattern once for each name in a segment such as `{a,b}`.
+    pub fn choices(&self) -> Vec<Self> {
+        let segments: Vec<&str> = self.text.split('/').collect();
+        let choices = segments.iter().enumerate().flat_map(|(index, segment)| {
+            let names =
+                segment.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).filter(|names| !names.contains('{'));
+            names.into_iter().flat_map(|names| names.split(',')).map(move |name| (index, name))
+        });
+        let choose =
+            |(index, name)| [&segments[..index], &[name], &segments[index + 1..]].concat().join("/").parse().ok();
+        choices.filter_map(choose).collect()
+    }
+
     /// Like [`Self::matches`] for many paths in order: each folder is tried once.
     pub fn matcher<'a>(&self) -> impl FnMut(&'a str) -> bool {
         let mut last: Option<(&str, bool)> = None;

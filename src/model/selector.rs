@@ -9,6 +9,24 @@ use crate::model::import::{External, Origin};
 use crate::model::language::Language;
 use crate::model::pattern::PathPattern;
 
+/// Widely used Python modules whose package has quite another name.
+const PUBLISHED_AS: [(&str, &str); 14] = [
+    ("PIL", "pillow"),
+    ("attr", "attrs"),
+    ("bs4", "beautifulsoup4"),
+    ("cv2", "opencv-python"),
+    ("dateutil", "python-dateutil"),
+    ("dotenv", "python-dotenv"),
+    ("git", "gitpython"),
+    ("google.protobuf", "protobuf"),
+    ("grpc", "grpcio"),
+    ("jwt", "pyjwt"),
+    ("psycopg2", "psycopg2-binary"),
+    ("rest_framework", "djangorestframework"),
+    ("sklearn", "scikit-learn"),
+    ("yaml", "pyyaml"),
+];
+
 #[derive(Clone, Debug)]
 pub enum Selector {
     /// A path, unless a ring has the name that was written.
@@ -52,10 +70,17 @@ impl ExternalPattern {
         }
         let (name, separator) = (external.name.as_str(), external.language.separator());
         let ends = name.match_indices(separator).map(|(end, _)| end).chain([name.len()]);
-        // People write the name on the registry, `serde-json`, as often as the one in the code.
-        let dash_is_underscore = matches!(external.language, Language::Rust | Language::Python);
-        ends.map(|end| &name[..end])
-            .find(|part| self.names(part) || (dash_is_underscore && self.names(&part.replace('_', "-"))))
+        // People write the name on the registry, such as `serde-json` or `SQLAlchemy`, as often as the one in the code.
+        let is_published_as = |part: &str| match external.language {
+            Language::Rust => part.contains('_') && self.names(&part.replace('_', "-")),
+            Language::Python => {
+                let is_name =
+                    |published: &str| published.replace('_', "-").eq_ignore_ascii_case(&self.name.replace('_', "-"));
+                is_name(part) || PUBLISHED_AS.iter().any(|&(module, published)| module == part && is_name(published))
+            }
+            Language::Go | Language::TypeScript => false,
+        };
+        ends.map(|end| &name[..end]).find(|part| self.names(part) || is_published_as(part))
     }
 
     fn names(&self, part: &str) -> bool {
@@ -137,6 +162,9 @@ mod tests {
         assert!(matches("ext:tokio-util::codec", Language::Rust, "tokio_util::codec::Framed"));
         assert!(matches("@octokit/*", Language::TypeScript, "@octokit/rest/x"));
         assert!(matches("node:fs", Language::TypeScript, "fs/promises"));
+        assert!(
+            matches("SQLAlchemy", Language::Python, "sqlalchemy.orm") && matches("PyYAML", Language::Python, "yaml")
+        );
         assert!(!matches("serde", Language::Rust, "serde_json::Value"));
         assert!(!matches("lodash", Language::TypeScript, "lodash.merge"));
     }

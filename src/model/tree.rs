@@ -39,9 +39,12 @@ pub struct Listing {
     pub files: Vec<RepoPath>,
     /// Submodules and linked folders that leave the project: they exist, but what they hold is not ours.
     pub foreign: Vec<RepoPath>,
+    /// Those of `foreign` that are links, and neither hidden nor ignored.
+    pub outward_links: Vec<RepoPath>,
     /// Links to a folder of the project, each with that folder.
     pub folder_links: Vec<(RepoPath, RepoPath)>,
-    pub unreadable_folders: Vec<(RepoPath, Unreadable)>,
+    /// Folders and ignore files that could not be read, so that the listing may be wrong.
+    pub unlisted: Vec<(RepoPath, Unreadable)>,
 }
 
 pub struct Tree {
@@ -62,6 +65,7 @@ impl Tree {
     pub fn new(mut listing: Listing, contents: Box<dyn Contents>) -> Self {
         listing.files.par_sort_unstable();
         listing.files.dedup();
+        listing.outward_links.sort_unstable();
         let mut folders = FxHashSet::from_iter([RepoPath::default()]);
         let links = listing.folder_links.iter().map(|(link, _)| link);
         for entry in listing.files.iter().chain(&listing.foreign).chain(links) {
@@ -141,8 +145,12 @@ impl Tree {
         self.contents.is_ignored(path, is_folder)
     }
 
-    pub fn unreadable_folders(&self) -> &[(RepoPath, Unreadable)] {
-        &self.listing.unreadable_folders
+    pub fn outward_links(&self) -> &[RepoPath] {
+        &self.listing.outward_links
+    }
+
+    pub fn unlisted(&self) -> &[(RepoPath, Unreadable)] {
+        &self.listing.unlisted
     }
 
     /// Lends the file's bytes, from a buffer that the thread reuses.

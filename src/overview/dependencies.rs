@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::model::graph::{Graph, NodeId, Source};
-use crate::rules::{Detail, Standing, Violation};
+use crate::rules::{Standing, Violation};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Dependency {
@@ -34,9 +34,10 @@ pub fn dependencies<'a>(
     pairs.par_sort_unstable();
 
     let mut standings: FxHashMap<(usize, usize), Standing> = FxHashMap::default();
-    for violation in violations.filter(|violation| !matches!(violation.detail, Detail::Reaches(_))) {
-        let groups = violation.import.and_then(|(importer, imported)| group_of(importer).zip(group_of(imported)));
-        if let Some(groups) = groups.filter(|(from, to)| from != to && violation.standing != Standing::Incidental) {
+    for violation in violations {
+        let groups =
+            violation.direct_import().and_then(|(importer, imported)| group_of(importer).zip(group_of(imported)));
+        if let Some(groups) = groups.filter(|(from, to)| from != to) {
             standings
                 .entry(groups)
                 .and_modify(|worst| *worst = violation.standing.max(*worst))

@@ -45,7 +45,8 @@ fn documentation(tree: &Tree, package: &Package) -> Option<String> {
         if files.is_empty() { Vec::new() } else { lang::support(language).package_docs(tree, &package.path, &own) }
     };
     let readmes = tree.files_in(&package.path).filter(|(_, file)| path::stem(file).eq_ignore_ascii_case("readme"));
-    let readmes = readmes.filter_map(|(file, _)| tree.text(file).ok());
+    // The README at the root is about the whole project, not about the few files beside it.
+    let readmes = readmes.filter(|_| !package.path.is_empty()).filter_map(|(file, _)| tree.text(file).ok());
     Language::ALL.into_iter().flat_map(of_language).chain(readmes).find_map(|text| summary::first_sentence(&text))
 }
 
@@ -89,8 +90,8 @@ fn public_names(tree: &Tree, files: &[FileId]) -> Vec<String> {
         symbols.sort_by_cached_key(|symbol| (letters(&symbol.name) != stem, !symbol.is_type));
         ranked.extend(symbols.into_iter().enumerate());
     }
-    // The best of each file, before the second best of any.
-    ranked.sort_by_key(|(rank, _)| *rank);
+    // Types first, and the best of each file before the second best of any.
+    ranked.sort_by_key(|(rank, symbol)| (!symbol.is_type, *rank));
     let names: indexmap::IndexSet<String> = ranked.into_iter().map(|(_, symbol)| symbol.name).collect();
     names.into_iter().take(SHOWN_NAMES).collect()
 }

@@ -30,12 +30,14 @@ const ABBREVIATIONS: [&str; 6] = ["e.g", "i.e", "etc", "vs", "cf", "a.k.a"];
 pub fn first_sentence(text: &str) -> Option<String> {
     let (mut paragraph, mut has_prose) = (String::new(), false);
     let (mut nesting, mut links, mut images) = (0, 0, 0);
-    for (event, _) in markdown::events(text) {
+    for (event, range) in markdown::events(text) {
         match event {
             Event::Start(Tag::Paragraph) => (paragraph, has_prose) = (String::new(), false),
             Event::End(TagEnd::Paragraph) if nesting == 0 && has_prose => {
                 let lower = paragraph.to_lowercase();
-                if !BOILERPLATE.iter().any(|sign| lower.contains(sign)) && !paragraph.starts_with(['@', '.', ':', '|'])
+                if !BOILERPLATE.iter().any(|sign| lower.contains(sign))
+                    && !paragraph.starts_with(['@', '.', ':', '|'])
+                    && !paragraph.starts_with("See ")
                 {
                     return Some(cut(&tidy(&paragraph)));
                 }
@@ -49,6 +51,10 @@ pub fn first_sentence(text: &str) -> Option<String> {
             Event::Text(text) if images == 0 => {
                 has_prose |= links == 0 && text.contains(char::is_alphabetic);
                 paragraph.push_str(&text);
+            }
+            // `__init__` is a name far more often than it is bold.
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if text[range.start..].starts_with('_') => {
+                paragraph.push_str("__")
             }
             Event::Code(code) => paragraph.push_str(&format!("`{code}`")),
             Event::InlineHtml(html) if !is_formatting(&html) => paragraph.push_str(&html),
@@ -102,6 +108,7 @@ mod tests {
             ("# Cart\n\n[![ci](a)](b)\n\nA cart, e.g. of\n[`Line`]s. More.", Some("A cart, e.g. of `Line`s.")),
             ("Copyright 2020 X.\n\nUses `a. b` and <b>Vec<T></b>", Some("Uses `a. b` and Vec<T>")),
             ("Wraps :class:`Cart` for [the web](x.md).", Some("Wraps `Cart` for the web.")),
+            ("See `Other`.\n\nRuns __init__ **once**.", Some("Runs __init__ once.")),
             ("SPDX-License-Identifier: MIT", None),
         ];
         for (text, sentence) in cases {

@@ -11,7 +11,7 @@ use crate::model::language::Language;
 use crate::model::path::{self, RepoPath};
 use crate::overview::{Packages, dependencies};
 use crate::review::{Comparison, Side};
-use crate::rules::{Detail, Standing, Violation};
+use crate::rules::{Standing, Violation};
 
 #[derive(Serialize)]
 pub struct Edges {
@@ -166,11 +166,9 @@ fn compare(
     for (pair, source, edge) in after.imports(&appeared) {
         added.entry(pair).or_insert_with(|| after.edge(pair, (&source.path, edge.line)));
     }
-    let is_direct = |violation: &&Violation| {
-        violation.standing != Standing::Incidental && !matches!(violation.detail, Detail::Reaches(_))
-    };
-    for violation in violations.iter().filter(is_direct) {
-        let pair = violation.import.and_then(|(importer, imported)| (after.of)(importer).zip((after.of)(imported)));
+    for violation in violations {
+        let pair =
+            violation.direct_import().and_then(|(importer, imported)| (after.of)(importer).zip((after.of)(imported)));
         let excused = violation.standing != Standing::Open;
         let Some((pair, edge)) = pair.and_then(|pair| Some((pair, added.get_mut(&pair)?))) else { continue };
         if edge.breaks.is_none() || (edge.excused && !excused) {

@@ -54,6 +54,11 @@ impl<'a> Exceptions<'a> {
         self.all[exception].to.as_ref().is_none_or(|sides| sides.iter().any(|side| side.nodes.contains(node)))
     }
 
+    /// The nodes of each selector in the exception's `to`. Without `to`, one `None`, which stands for all.
+    pub fn permissions(&self, exception: usize) -> Vec<Option<&FixedBitSet>> {
+        self.all[exception].to.as_ref().map_or(vec![None], |sides| sides.iter().map(|side| Some(&side.nodes)).collect())
+    }
+
     /// `violation` with its standing under the exceptions. A `to` can only excuse an import.
     pub fn apply(&self, mut violation: Violation) -> Violation {
         let config = self.selection.config;

@@ -23,8 +23,14 @@ pub fn unreadable(file: &str, problem: &Unreadable) -> Finding {
 }
 
 /// The files that could not be read, and the imports that resolve to nothing.
-pub fn graph_findings(tree: &Tree, graph: &Graph) -> Vec<Finding> {
+pub fn graph_findings(tree: &Tree, config: &Config, graph: &Graph) -> Vec<Finding> {
     let mut findings: Vec<Finding> = graph.unreadable.iter().map(|(file, problem)| unreadable(file, problem)).collect();
+    findings.extend(tree.outward_links().iter().map(|link| {
+        let message = format!("`{link}` is a link to a folder outside the project, so what it holds is not checked");
+        Finding::warning("outward-link", link, 1, message)
+            .with_help("list it under `exclude` if that is as it should be")
+    }));
+    findings.retain(|finding| !config.excludes(&finding.path));
     let is_dangling = |node: &Node| match node {
         Node::Absent(path) => !tree.is_ignored(path, false) && !tree.is_ignored(path, true) && !tree.is_foreign(path),
         node => matches!(node, Node::Unresolved(_)),
@@ -62,11 +68,15 @@ pub fn violation_findings(
         // The imports of one group share one list of members.
         let mut cycles: IndexMap<_, (&[RepoPath], Vec<&Violation>), FxBuildHasher> = IndexMap::default();
         let mut found = Vec::new();
+        let is_cause =
+            |violation: &Violation| !matches!(violation.detail, Detail::EndsChain(_)) && is_reported(violation);
+        let shows_chains = violations.iter().any(is_cause);
         for violation in violations {
             match &violation.detail {
                 Detail::Cycle(members) => {
                     cycles.entry(members.as_ptr()).or_insert((members, Vec::new())).1.push(violation)
                 }
+                Detail::EndsChain(_) if shows_chains => {}
                 _ if is_reported(violation) => found.push(single(config, graph, violation)),
                 _ => {}
             }
@@ -140,6 +150,11 @@ fn single(config: &Config, graph: &Graph, violation: &Violation) -> Finding {
             "not-independent",
             format!("`{}` must not depend on `{}`, but `{file}` imports `{imported}`", members.0, members.1),
             "move what they share to a place that both may import".to_owned(),
+        ),
+        Detail::EndsChain(origin) => (
+            "forbidden-chain",
+            format!("`{file}` imports `{imported}`, which `{origin}` now reaches through it"),
+            "remove this import, or cut the chain; `archdoc why` shows it".to_owned(),
         ),
         Detail::Reaches(chain) => return reaches(graph, violation, chain),
         Detail::Missing => {

@@ -6,6 +6,7 @@ mod exceptions;
 mod findings;
 mod kinds;
 mod membership;
+mod own_names;
 pub mod reach;
 mod rings;
 mod selection;
@@ -61,7 +62,7 @@ pub enum State {
 
 pub fn judge(subject: &Subject<'_>) -> Verdict {
     let (membership, mut faults) = Membership::new(subject.config, subject.graph);
-    let selection = Selection::new(subject.config, subject.graph, &membership);
+    let selection = Selection::new(subject.tree, subject.config, subject.graph, &membership);
     let exceptions = Exceptions::new(&selection);
     let importers = std::sync::OnceLock::new();
     let cases: Vec<kinds::Case<'_>> = (0..subject.config.rules.len())

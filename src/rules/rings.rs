@@ -45,15 +45,12 @@ pub fn empty_rings(selection: &Selection<'_>) -> Vec<Finding> {
     let mut faults = Vec::new();
     for (index, ring) in selection.config.rings.iter().enumerate().filter(|(_, ring)| !ring.optional) {
         let before = faults.len();
-        for (position, pattern) in
-            ring.paths.iter().enumerate().filter(|(_, pattern)| selection.paths(pattern).is_clear())
-        {
-            faults.push(selection.empty(
-                &format!("rings/{index}/paths/{position}"),
-                &ring.name,
-                &pattern.to_string(),
-                "file",
-            ));
+        for (position, pattern) in ring.paths.iter().enumerate() {
+            let key = format!("rings/{index}/paths/{position}");
+            faults.extend(match selection.paths(pattern).is_clear() {
+                true => Some(selection.empty(&key, &ring.name, &pattern.to_string(), "file")),
+                false => selection.empty_choice(&key, &ring.name, pattern, "file"),
+            });
         }
         if faults.len() == before && !has_code[index] {
             let message = format!("ring `{}` holds no production code", ring.name);

@@ -1,27 +1,36 @@
 //! The nodes that a selector covers.
 
+use std::sync::OnceLock;
+
 use fixedbitset::FixedBitSet;
 
 use crate::config::{Config, Selectors};
 use crate::model::finding::Finding;
 use crate::model::graph::{Graph, Node, NodeId};
+use crate::model::import::External;
 use crate::model::pattern::PathPattern;
 use crate::model::selector::Selector;
+use crate::model::tree::Tree;
 use crate::model::{path, words};
-use crate::rules::Membership;
+use crate::rules::{Membership, own_names};
+
+/// What a selector for the target of an import must match.
+pub const IMPORTABLE: &str = "file that could be imported";
 
 pub struct Selection<'a> {
+    pub tree: &'a Tree,
     pub config: &'a Config,
     pub graph: &'a Graph,
     pub membership: &'a Membership,
     /// Files come first among the nodes.
     file_count: usize,
+    own_names: OnceLock<Vec<(External, &'a str)>>,
 }
 
 impl<'a> Selection<'a> {
-    pub fn new(config: &'a Config, graph: &'a Graph, membership: &'a Membership) -> Self {
+    pub fn new(tree: &'a Tree, config: &'a Config, graph: &'a Graph, membership: &'a Membership) -> Self {
         let file_count = graph.nodes.partition_point(|node| matches!(node, Node::File(_)));
-        Self { config, graph, membership, file_count }
+        Self { tree, config, graph, membership, file_count, own_names: OnceLock::new() }
     }
 
     pub fn none(&self) -> FixedBitSet {
@@ -74,6 +83,40 @@ impl<'a> Selection<'a> {
     pub fn may_be_empty(&self, selector: &Selector) -> bool {
         matches!(selector, Selector::External(_))
             || self.config.ring_selected(selector).is_some_and(|ring| self.config.rings[ring].optional)
+    }
+
+    /// The finding for a selector, written at `key`, whose `nodes` cannot be what was meant. `counts` tells the `wanted` ones.
+    pub fn mistake(
+        &self,
+        key: &str,
+        owner: &str,
+        selector: &Selector,
+        nodes: &FixedBitSet,
+        wanted: &str,
+        counts: impl Fn(NodeId) -> bool,
+    ) -> Option<Finding> {
+        match selector {
+            Selector::External(pattern) if nodes.is_clear() && pattern.as_str() != "*" => {
+                let own = self.own_names.get_or_init(|| own_names::find(self.tree, self.graph));
+                let (_, folder) = own.iter().find(|(name, _)| pattern.matches(name))?;
+                let message = format!("`{selector}` in `{owner}` is no outside package: it is the project's own");
+                let help = format!("name it by its path, in `{}`", path::shown(folder));
+                Some(self.config.finding_at(key, "empty-selector", message).with_rule(owner).with_help(help))
+            }
+            _ if self.may_be_empty(selector) => None,
+            Selector::Own { pattern, .. } if nodes.ones().any(&counts) => {
+                self.empty_choice(key, owner, pattern, wanted)
+            }
+            // Generated code need not be there to be forbidden.
+            Selector::Own { pattern, .. } if wanted == IMPORTABLE && self.tree.is_ignored(pattern.base(), true) => None,
+            _ => Some(self.empty(key, owner, &selector.to_string(), wanted)),
+        }
+    }
+
+    /// In `src/{a,b}`, each name must match, as it would have to in a list.
+    pub fn empty_choice(&self, key: &str, owner: &str, pattern: &PathPattern, wanted: &str) -> Option<Finding> {
+        let empty = pattern.choices().into_iter().find(|choice| self.paths(choice).is_clear())?;
+        Some(self.empty(key, owner, empty.as_str(), wanted))
     }
 
     /// The finding for a selector, written at `key`, that covers nothing that it could be about.

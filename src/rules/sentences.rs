@@ -90,9 +90,10 @@ pub fn rule_sentence(config: &Config, rule: &Rule, quote: Quote) -> String {
             Some(importers) => format!("Only {importers} may import {subject}."),
             None => format!("Nothing else may import {subject}."),
         }),
-        rule.independent
-            .as_ref()
-            .map(|members| format!("{} do not import each other{chains}.", independent(config, members, quote))),
+        rule.independent.as_ref().map(|members| {
+            let part = scope.as_ref().map(|scope| format!("Within {scope}: ")).unwrap_or_default();
+            format!("{part}{} do not import each other{chains}.", independent(config, members, quote))
+        }),
         rule.acyclic.map(|level| {
             format!("No {}{within} lies on an import cycle.", if level == Acyclic::Files { "file" } else { "folder" })
         }),

@@ -55,6 +55,8 @@ pub enum Detail {
     /// The two matches of `independent`.
     Dependent(Box<(RepoPath, RepoPath)>),
     Reaches(Box<Chain>),
+    /// The last import of a chain from this file. It is reported only where that chain is known and this end is new.
+    EndsChain(RepoPath),
     /// The import lies on a cycle in this strongly connected group.
     Cycle(Arc<[RepoPath]>),
     Missing,
@@ -66,6 +68,12 @@ pub enum Detail {
 }
 
 impl Violation {
+    /// The importer and what it imports, where that one import is itself the fault.
+    pub fn direct_import(&self) -> Option<(NodeId, NodeId)> {
+        let is_direct = !matches!(self.detail, Detail::Reaches(_) | Detail::EndsChain(_));
+        self.import.filter(|_| is_direct && self.standing != Standing::Incidental)
+    }
+
     pub fn in_file(owner: Owner, detail: Detail, file: &RepoPath, target: impl Into<Arc<str>>) -> Self {
         let (file, culprit, target) = (file.clone(), file.clone(), target.into());
         Self { owner, standing: Standing::Open, detail, file, line: 1, span: None, import: None, culprit, target }

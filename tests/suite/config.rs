@@ -38,6 +38,8 @@ fn each_mistake_is_named_with_its_line() {
         ("pages:\n  docs/a.md: [ring]\n".to_owned(), "did you mean `rings`?"),
         ("pages:\n  ../a.md: rings\n".to_owned(), "outside the project"),
         ("pages:\n  a.md: rings\n  a.md: map\n".to_owned(), "listed twice"),
+        ("exclude: a\ntitle: b\nexclude: c\n".to_owned(), ":3: duplicate key `exclude`"),
+        ("---\ntitle: a\n---\ntitle: b\n".to_owned(), "archdoc.yaml:3:"),
         ("templates: nowhere\n".to_owned(), ":1: there is no folder `nowhere`"),
         (
             "title: a\n<<<<<<< ours\nexclude: a\n=======\nexclude: b\n>>>>>>> theirs\n".to_owned(),

@@ -61,6 +61,42 @@ fn an_excused_end_of_a_chain_hides_no_other() {
 }
 
 #[test]
+fn each_end_that_a_chain_reaches_counts_for_its_exception() {
+    let repo = project(
+        "rules:\n  - {name: r, in: core/a.ts, must_not_import: 'ext:io', transitive: true}\nexceptions:\n  - {rule: r, from: core/a.ts, to: ['ext:os', 'ext:fs'], reason: Old}\n",
+    );
+    repo.write("db/x.ts", "import 'os';\nimport 'fs';\n");
+    repo.ok(&["check", "--only", "rules"]);
+    repo.write("db/x.ts", "import 'os';\n");
+    assert_eq!(repo.faults("rules"), ["unused-exception archdoc.yaml:4"]);
+}
+
+#[test]
+fn a_known_chain_cannot_gain_an_end() {
+    for (rule, new_import) in
+        [("in: core/a.ts, must_not_import: 'ext:io'", "fs"), ("independent: 'core/*'", "../core/c")]
+    {
+        let repo = project(&format!("rules:\n  - {{name: r, {rule}, transitive: true}}\n"));
+        repo.write("core/c.ts", "");
+        repo.write("db/x.ts", "import '../core/b';\nimport 'os';\nimport '../core/a';\n");
+        assert_eq!(repo.faults("rules"), ["forbidden-chain core/a.ts:1"]);
+        repo.ok(&["baseline"]);
+        repo.ok(&["check", "--only", "rules"]);
+        repo.write("db/x.ts", format!("{}import '{new_import}';\n", repo.read("db/x.ts")));
+        assert_eq!(repo.faults("rules"), ["forbidden-chain db/x.ts:4"]);
+    }
+}
+
+#[test]
+fn a_known_direct_import_hides_no_new_chain() {
+    let repo = project("rules:\n  - {name: r, in: core/a.ts, must_not_import: 'ext:io', transitive: true}\n");
+    repo.write("core/a.ts", "import 'os';\nimport '../db/x';\n");
+    repo.ok(&["baseline"]);
+    repo.write("db/x.ts", "import 'fs';\n");
+    assert_eq!(repo.faults("rules"), ["forbidden-chain db/x.ts:1"]);
+}
+
+#[test]
 fn one_exception_cuts_a_cycle() {
     let repo = project(
         "rules:\n  - {name: r, acyclic: files}\nexceptions:\n  - {rule: r, from: db/x.ts, to: core, reason: Old}\n",

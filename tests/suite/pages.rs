@@ -89,6 +89,24 @@ fn a_lost_marker_fails_and_the_page_is_left_alone() {
 }
 
 #[test]
+fn text_between_two_lost_markers_is_not_overwritten() {
+    let repo = shop();
+    repo.replace(PAGE, "<!-- archdoc:end -->\n\n<!-- archdoc:begin rings -->", "Mine.");
+    repo.run(&["generate"]).exits(2).says("without its markers");
+    assert!(repo.read(PAGE).contains("Mine."));
+}
+
+#[test]
+fn a_region_on_an_unlisted_page_is_pointed_out() {
+    let repo = shop();
+    for page in ["docs/other.md", "inner/page.md"] {
+        repo.write(page, "<!-- archdoc:begin map -->\nstale\n<!-- archdoc:end -->\n");
+    }
+    repo.write("inner/archdoc.yaml", "");
+    assert_eq!(repo.faults("pages"), ["stray-region docs/other.md:1"]);
+}
+
+#[test]
 fn a_missing_region_or_page_is_written_again() {
     let repo = shop();
     let page = repo.read(PAGE);

@@ -238,6 +238,31 @@ mod unix {
     }
 
     #[test]
+    fn a_linked_folder_outside_is_named_as_unchecked() {
+        let (repo, outside) = (project(), Repo::new(&[("x.ts", "")]));
+        symlink(outside.path(), repo.path().join("core/shared")).unwrap();
+        assert_eq!(repo.faults("rules"), ["outward-link core/shared:1"]);
+    }
+
+    #[test]
+    fn a_write_that_is_cut_short_leaves_every_file_as_it_was() {
+        let repo = project();
+        repo.write(PAGE, "Words. ".repeat(1000));
+        repo.write(".gitignore", "wiki\n");
+        repo.ok(&["wiki", "wiki"]);
+        repo.write(PAGE, "Other words. ".repeat(1000));
+        let before = repo.snapshot();
+        for command in ["generate", "wiki wiki"] {
+            let script = format!("trap '' XFSZ; ulimit -f 4; exec \"$0\" {command}");
+            let mut shell = std::process::Command::new("sh");
+            Run::of(shell.args(["-c", &script, env!("CARGO_BIN_EXE_archdoc")]).current_dir(repo.path()))
+                .exits(2)
+                .says("cannot write");
+            assert_eq!(repo.snapshot(), before);
+        }
+    }
+
+    #[test]
     fn a_rewritten_page_keeps_its_permissions_and_its_link() {
         let repo = project();
         repo.write("docs/real.md", "# Mine\n");

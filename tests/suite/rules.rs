@@ -35,6 +35,39 @@ fn must_not_import() {
 }
 
 #[test]
+fn a_selector_that_only_seems_to_match_fails() {
+    let repo = project();
+    repo.write("old/README.md", "Moved.\n");
+    repo.write(".gitignore", "generated/\n");
+    for rule in [
+        "in: '{ui,ap}', must_not_import: db",
+        "in: ui, must_not_import: '{bd,lib}'",
+        "in: ui, must_not_import: old",
+        "in: ui, independent: 'app/*'",
+    ] {
+        assert_eq!(faults(&repo, rule), EMPTY, "{rule}");
+    }
+    assert_eq!(faults(&repo, "in: 'ui/*.{ts,tsx}', must_not_import: ['{db,lib}', generated]"), QUIET);
+}
+
+#[test]
+fn an_own_package_is_no_outside_one() {
+    let repo = Repo::new(&[
+        ("js/package.json", "{\"name\": \"@acme/db\"}"),
+        ("js/src/index.ts", ""),
+        ("rs/Cargo.toml", "[package]\nname = \"shop-db\"\n"),
+        ("rs/src/lib.rs", ""),
+        ("go/go.mod", "module example.org/s\n"),
+        ("go/u/u.go", "package u\n"),
+        ("src/shop/infra/__init__.py", ""),
+    ]);
+    for name in ["@acme/db", "shop_db", "example.org/s/u", "shop.infra"] {
+        assert_eq!(faults(&repo, &format!("must_not_import: 'ext:{name}'")), EMPTY, "{name}");
+    }
+    assert_eq!(faults(&repo, "must_not_import: ['ext:infra', 'ext:*', 'ext:example.org/other']"), QUIET);
+}
+
+#[test]
 fn a_transitive_rule_shows_the_chain() {
     let repo = project();
     assert_eq!(faults(&repo, "in: ui, must_not_import: db"), QUIET);

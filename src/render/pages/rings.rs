@@ -10,6 +10,8 @@ use crate::render::diagram::{Arrow, Diagram};
 use crate::render::pages::{Architecture, joined, sentence};
 use crate::rules::{Owner, Quote, Standing, Verdict, describe_external};
 
+const SHOWN_PATHS: usize = 4;
+
 #[derive(Serialize)]
 pub struct DiagramValues {
     mermaid: String,
@@ -68,14 +70,19 @@ pub fn table_values(architecture: &Architecture<'_>, page: &str) -> TableValues 
             None => vec!["any library".to_owned()],
             Some(listed) => listed.iter().map(|name| describe_external(name, Quote::TableCell)).collect(),
         };
+        // The map says where the others are.
+        let shown = if ring.paths.len() > SHOWN_PATHS + 1 { SHOWN_PATHS } else { ring.paths.len() };
+        let more = if shown < ring.paths.len() { " and more".to_owned() } else { String::new() };
         Row {
             name: escape(&ring.name),
             paths: ring
                 .paths
                 .iter()
+                .take(shown)
                 .map(|pattern| path(pattern.as_str(), pattern.is_glob()))
                 .collect::<Vec<_>>()
-                .join(", "),
+                .join(", ")
+                + &more,
             holds: joined([
                 ring.holds.as_deref().map(sentence),
                 never,

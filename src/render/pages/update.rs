@@ -52,7 +52,9 @@ pub fn update(
     for &kind in wanted {
         let is_there = found.iter().any(|(present, _)| *present == kind) || updated.appended.contains(&kind);
         let Some(fresh) = (if is_there { None } else { body(kind, "")? }) else { continue };
-        let own_text = outside(text, &found);
+        // A stale region counts too: with two markers lost, it has swallowed its neighbour and the text between them.
+        let is_current = |(kind, region): &&(RegionKind, Region)| !updated.stale.contains(&(*kind, region.line));
+        let own_text = outside(text, found.iter().filter(is_current).map(|(_, region)| region));
         if let Some(offset) = compare::find_copy(&own_text, &fresh) {
             return Ok(Err(Fault::Unmarked(kind, line_at(&own_text, offset))));
         }
@@ -90,10 +92,10 @@ fn framed(body: &str, ending: &str) -> String {
     format!("\n{}\n\n", body.trim()).replace('\n', ending)
 }
 
-/// `text` with only the line breaks of its regions.
-fn outside(text: &str, regions: &[(RegionKind, Region)]) -> String {
+/// `text` with only the line breaks of these regions.
+fn outside<'a>(text: &str, regions: impl DoubleEndedIterator<Item = &'a Region>) -> String {
     let mut own = text.to_owned();
-    for (_, Region { outer, .. }) in regions.iter().rev() {
+    for Region { outer, .. } in regions.rev() {
         own.replace_range(outer.clone(), &"\n".repeat(text[outer.clone()].matches('\n').count()));
     }
     own

@@ -37,7 +37,7 @@ impl Code {
             Holds::Sentence(text) => sentence(&text),
             Holds::Names(names) => names.iter().map(|name| cell_code(name)).collect::<Vec<_>>().join(", "),
         };
-        let selection = Selection::new(config, graph, &verdict.membership);
+        let selection = Selection::new(tree, config, graph, &verdict.membership);
         let selected = |selectors: &mut dyn Iterator<Item = &Selector>| {
             let nodes = selectors.flat_map(|selector| selection.nodes(selector).into_ones());
             nodes.filter_map(|node| packages.of(node)).collect::<BTreeSet<usize>>()

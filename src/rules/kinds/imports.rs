@@ -4,11 +4,12 @@ use crate::config::Selectors;
 use crate::model::graph::{Node, NodeId};
 use crate::model::selector::Selector;
 use crate::rules::kinds::Case;
+use crate::rules::kinds::chains::{self, Ends};
 use crate::rules::{Detail, Violation};
 
 pub fn must_not_import(case: &Case<'_>) -> Option<Vec<Violation>> {
     let selectors = case.rule.must_not_import.as_ref()?;
-    let sets = case.select("must_not_import", selectors, "file", |_, _| true);
+    let sets = case.each_target("must_not_import", selectors);
     let forbidden = case.union(&sets);
     // Without `in`, the forbidden code is in scope itself, and must be free to import its own files.
     let sources = || case.sources().filter(|source| case.rule.scope.is_some() || !forbidden.contains(source.node()));
@@ -22,8 +23,12 @@ pub fn must_not_import(case: &Case<'_>) -> Option<Vec<Violation>> {
     });
     if case.rule.transitive {
         for (selector, set) in selectors.iter().zip(&sets) {
-            let ends: Vec<(NodeId, u32)> = set.ones().map(|node| (node, 0)).collect();
-            violations.extend(case.chain_violations(sources(), &ends, |_| None, |_| selector.to_string()));
+            let ends = Ends {
+                nodes: set.ones().map(|node| (node, 0)).collect(),
+                own: &|_| None,
+                name: &|_| selector.to_string(),
+            };
+            violations.extend(chains::violations(case, &sources().collect::<Vec<_>>(), &ends));
         }
     }
     Some(violations)

@@ -7,6 +7,7 @@ use crate::model::language::Language;
 use crate::model::path::{self, RepoPath};
 use crate::model::selector::Selector;
 use crate::rules::kinds::Case;
+use crate::rules::kinds::chains::{self, Ends};
 use crate::rules::{Detail, Violation};
 
 pub fn violations(case: &Case<'_>) -> Option<Vec<Violation>> {
@@ -14,16 +15,15 @@ pub fn violations(case: &Case<'_>) -> Option<Vec<Violation>> {
     let graph = case.subject.graph;
     let mut names: IndexSet<&str> = IndexSet::new();
     let mut member_of: Vec<Option<u32>> = vec![None; graph.nodes.len()];
-    for (position, selector) in selectors.iter().enumerate() {
-        let mut has_code = false;
-        for node in case.selection.nodes(selector).ones() {
-            if let Some(name) = member(case, selector, node) {
-                member_of[node] = Some(names.insert_full(name).0 as u32);
-                has_code |= graph.source(node).is_some_and(|source| case.looks_at(source));
-            }
-        }
-        if !has_code && !case.selection.may_be_empty(selector) {
-            case.report_empty(&format!("independent/{position}"), &selector.to_string(), "production source file");
+    let is_code = |selector: &Selector, node| {
+        graph.source(node).is_some_and(|source| case.looks_at(source)) && member(case, selector, node).is_some()
+    };
+    for (selector, nodes) in
+        selectors.iter().zip(case.select("independent", selectors, "production source file", is_code))
+    {
+        for node in nodes.ones() {
+            member_of[node] =
+                member(case, selector, node).map(|name| names.insert_full(name).0 as u32).or(member_of[node]);
         }
     }
     if let ([selector], 1) = (&selectors[..], names.len())
@@ -39,6 +39,9 @@ pub fn violations(case: &Case<'_>) -> Option<Vec<Violation>> {
     let name = |member: u32| names[member as usize];
     let own = |source: &Source| member_of[source.node()];
     let sources = || case.sources().filter(|source| own(source).is_some());
+    if !names.is_empty() && case.sources().next().is_some() && sources().next().is_none() {
+        case.report_empty("in", "in", "file of those that `independent` names");
+    }
     let mut violations = case.judge_imports(sources(), |source, edge| {
         let own = own(source)?;
         let (node, other) =
@@ -47,15 +50,15 @@ pub fn violations(case: &Case<'_>) -> Option<Vec<Violation>> {
         Some(case.import_violation(Detail::Dependent(members), source, edge, node))
     });
     if case.rule.transitive {
-        let ends: Vec<(NodeId, u32)> =
-            member_of.iter().enumerate().filter_map(|(node, member)| Some((node, (*member)?))).collect();
-        violations.extend(case.chain_violations(sources(), &ends, own, |member| name(member).to_owned()));
+        let nodes = member_of.iter().enumerate().filter_map(|(node, member)| Some((node, (*member)?))).collect();
+        let ends = Ends { nodes, own: &own, name: &|member| name(member).to_owned() };
+        violations.extend(chains::violations(case, &sources().collect::<Vec<_>>(), &ends));
     }
     Some(violations)
 }
 
 /// The match that a node of `selector` belongs to.
-fn member<'a>(case: &Case<'a>, selector: &'a Selector, node: NodeId) -> Option<&'a str> {
+fn member<'a: 's, 's>(case: &Case<'a>, selector: &'s Selector, node: NodeId) -> Option<&'s str> {
     let Selector::Own { written, pattern } = selector else { return None };
     if case.subject.config.ring_selected(selector).is_some() {
         return Some(written);

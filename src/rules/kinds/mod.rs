@@ -1,6 +1,7 @@
 //! The kinds of rule, one file each, and what they share.
 
 mod acyclic;
+mod chains;
 mod documented;
 mod imports;
 mod independent;
@@ -14,10 +15,12 @@ use rayon::prelude::*;
 
 use crate::config::{Rule, Selectors, TypeOnly};
 use crate::model::finding::Finding;
-use crate::model::graph::{Edge, NodeId, Source};
+use crate::model::graph::{Edge, Node, NodeId, Source};
+use crate::model::path;
 use crate::model::selector::Selector;
 use crate::rules::exceptions::Exceptions;
-use crate::rules::reach::{Importers, Reach, Route};
+use crate::rules::reach::Importers;
+use crate::rules::selection::IMPORTABLE;
 use crate::rules::violation::once_for_each_target;
 use crate::rules::{Detail, Owner, Selection, Subject, Violation};
 
@@ -117,9 +120,10 @@ impl<'a> Case<'a> {
     ) -> Vec<FixedBitSet> {
         let select = |(position, selector): (usize, &crate::config::Parsed<Selector>)| {
             let nodes = self.selection.nodes(selector);
-            if !self.selection.may_be_empty(selector) && !nodes.ones().any(|node| counts(selector, node)) {
-                self.report_empty(&format!("{part}/{position}"), &selector.to_string(), wanted);
-            }
+            let key = format!("{}/{part}/{position}", self.owner.key());
+            let fault =
+                self.selection.mistake(&key, &self.rule.name, selector, &nodes, wanted, |node| counts(selector, node));
+            fault.into_iter().for_each(|fault| self.report(fault));
             nodes
         };
         selectors.iter().enumerate().map(select).collect()
@@ -127,7 +131,17 @@ impl<'a> Case<'a> {
 
     /// For selectors that name what is imported.
     fn targets(&self, part: &str, selectors: &Selectors) -> FixedBitSet {
-        self.union(&self.select(part, selectors, "file", |_, _| true))
+        self.union(&self.each_target(part, selectors))
+    }
+
+    fn each_target(&self, part: &str, selectors: &Selectors) -> Vec<FixedBitSet> {
+        // A README or a `.gitkeep` is what stays behind when the code moves.
+        let is_leftover = |file: &str| path::is_markdown(file) || path::file_name(file).starts_with('.');
+        let is_importable = |selector: &Selector, node: NodeId| match (&self.subject.graph.nodes[node], selector) {
+            (Node::File(file), Selector::Own { pattern, .. }) => !is_leftover(file) || pattern.names(file),
+            _ => true,
+        };
+        self.select(part, selectors, IMPORTABLE, is_importable)
     }
 
     /// For selectors that name code which the rule looks at.
@@ -175,52 +189,5 @@ impl<'a> Case<'a> {
         let of_file =
             |source| once_for_each_target(self.edges(source).filter_map(|edge| judge(source, edge)).collect());
         sources.flat_map(of_file).collect()
-    }
-
-    fn reach(&self, ends: impl Iterator<Item = (NodeId, u32)>) -> Reach<'a> {
-        let graph = self.subject.graph;
-        // Importing a file does not bring in the tests inside it.
-        let follows = |source: &Source, edge: &Edge| self.counts(edge) && (source.is_test || !edge.test_only);
-        Reach::new(graph, self.importers.get_or_init(|| Importers::new(graph)), ends, follows)
-    }
-
-    /// The files in `in` that reach one of `ends` only through other files. `own` gives the label that a file
-    /// may reach, and `name` what the baseline calls a label: chains shift too often to be recorded themselves.
-    fn chain_violations(
-        &self,
-        sources: impl Iterator<Item = &'a Source>,
-        ends: &[(NodeId, u32)],
-        own: impl Fn(&Source) -> Option<u32>,
-        name: impl Fn(u32) -> String,
-    ) -> Vec<Violation> {
-        let violation = |reach: &Reach<'a>, source: &'a Source| {
-            let route: Route<'a> =
-                reach.shortest(source, self.edges(source), own(source)).filter(|route| route.mark.distance > 0)?;
-            let violation =
-                self.import_violation(Detail::Reaches(Box::new(reach.chain(&route))), source, route.edge, route.end());
-            Some(Violation { target: name(route.mark.label).into(), ..violation })
-        };
-        let reach = self.reach(ends.iter().copied());
-        let mut violations = Vec::new();
-        let mut by_exceptions = std::collections::BTreeMap::<Vec<usize>, Vec<&Source>>::new();
-        for source in sources {
-            let exceptions: Vec<usize> = self.exceptions.covering(self.owner, source.node()).collect();
-            let found = violation(&reach, source);
-            if !exceptions.is_empty()
-                && found.as_ref().is_none_or(|found| found.standing != crate::rules::Standing::Open)
-            {
-                by_exceptions.entry(exceptions).or_default().push(source);
-            }
-            violations.extend(found);
-        }
-        // An excused end may hide a farther one that is not.
-        for (exceptions, sources) in by_exceptions {
-            let is_open = |&(node, _): &(NodeId, u32)| {
-                !exceptions.iter().any(|&exception| self.exceptions.permits(exception, node))
-            };
-            let reach = self.reach(ends.iter().copied().filter(is_open));
-            violations.extend(sources.into_iter().filter_map(|source| violation(&reach, source)));
-        }
-        violations
     }
 }

@@ -90,6 +90,20 @@ pub fn common_order(dates: impl IntoIterator<Item = Written>) -> Option<Order> {
     orders.next().filter(|first| orders.all(|order| order == *first))
 }
 
+/// `day` in the form of `model`, which reads as `written`. YYYY-MM-DD if that form is unusual, or `order` is in doubt.
+pub fn spelled_like(day: Date, model: &str, written: Written, order: Option<Order>) -> String {
+    const FORMS: &str = "%F|%Y/%m/%d|%Y.%m.%d|%Y%m%d|%d.%m.%Y|%-d.%-m.%Y|%d.%m.%y|%-d %B %Y|%-d %b %Y|%d %B %Y|\
+        %d %b %Y|%d-%b-%Y|%d-%B-%Y|%B %-d, %Y|%b %-d, %Y|%B %d, %Y|%b %d, %Y|%B %-d %Y|%b %-d %Y|%Y年%-m月%-d";
+    let ordered: &[&str] = match order {
+        Some(Order::DayFirst) => &["%d/%m/%Y", "%-d/%-m/%Y", "%d-%m-%Y", "%d/%m/%y"],
+        Some(Order::MonthFirst) => &["%m/%d/%Y", "%-m/%-d/%Y", "%m-%d-%Y", "%m/%d/%y"],
+        None => &[],
+    };
+    let is_its_form = |form: &&str| written.read_in(order).is_some_and(|date| date.strftime(form).to_string() == model);
+    let form = FORMS.split('|').chain(ordered.iter().copied()).find(is_its_form);
+    day.strftime(form.unwrap_or("%F")).to_string()
+}
+
 /// `groups` are those of the year, the month and the day.
 fn named(parts: &Captures<'_>, groups: [usize; 3]) -> Option<Written> {
     let [year, month, day] = groups.map(|group| &parts[group]);

@@ -7,7 +7,7 @@ use crate::adr::date::{self, Written};
 use crate::adr::document::{Document, Kind};
 use crate::adr::fields::{Field, Form, Outline, Value};
 use crate::adr::name::{Id, Name};
-use crate::adr::vocabulary::{self, Key};
+use crate::adr::vocabulary::{self, Key, Phrase};
 
 /// A date, and where it is written.
 pub type Found = (Written, Range<usize>);
@@ -57,7 +57,7 @@ pub fn fields<'a>(outline: &'a Outline<'_>) -> Vec<(Key, &'a Field)> {
     fields
 }
 
-fn date_in(document: &Document<'_>, range: &Range<usize>) -> Option<Found> {
+pub fn date_in(document: &Document<'_>, range: &Range<usize>) -> Option<Found> {
     let (written, at) = date::find(&document.plain[range.clone()])?;
     let at = range.start + at.start..range.start + at.end;
     let mut around = document.links_in(range).iter().filter(|link| link.range.contains(&at.start));
@@ -67,12 +67,23 @@ fn date_in(document: &Document<'_>, range: &Range<usize>) -> Option<Found> {
 
 /// As in "Accepted on 3 May 2024". The day on which a record ended is not its date.
 fn beside_status(document: &Document<'_>, status: &Field) -> Option<Found> {
+    const MAX_DATES: usize = 4;
+    let is_end = |word: &Phrase| matches!(word.status, Status::Superseded | Status::Deprecated);
     let own_date = |value: &Value| {
-        let (written, at) = date_in(document, &value.range)?;
-        let word = vocabulary::phrases(&document.plain[value.range.start..at.start]).pop();
-        word.is_none_or(|word| !matches!(word.status, Status::Superseded | Status::Deprecated)).then_some((written, at))
+        let words = vocabulary::phrases(&document.plain[value.range.clone()]);
+        let next = |(_, at): &Found| date_in(document, &(at.end..value.range.end));
+        // In "3 May 2024: Accepted" each date belongs to the word after it.
+        let first = date_in(document, &value.range)?;
+        let leads = words.first().is_some_and(|word| first.1.start < value.range.start + word.range.start);
+        std::iter::successors(Some(first), next).take(MAX_DATES).find(|(_, at)| {
+            let before = words.partition_point(|word| value.range.start + word.range.start < at.start);
+            let word = if leads { words.get(before) } else { words[..before].last() };
+            !word.is_some_and(is_end)
+        })
     };
-    status.values.iter().take(2).find_map(own_date)
+    let has_ended = |value: &&Value| vocabulary::phrases(document.words(&value.range)).first().is_some_and(is_end);
+    let ends_on_top = status.values.iter().take_while(has_ended).count();
+    status.values.iter().take(2.max(ends_on_top + 1)).find_map(own_date)
 }
 
 fn alone_on_a_line(outline: &Outline<'_>) -> Option<Found> {

@@ -6,6 +6,7 @@ mod dating;
 pub mod destination;
 mod document;
 mod fields;
+mod history;
 mod languages;
 mod lineage;
 mod lint;

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::adr::date;
 use crate::adr::document::{Document, Kind};
 use crate::adr::fields::{Field, Form, Outline, Value};
 use crate::adr::vocabulary::{self, Key, Phrase};
+use crate::adr::{date, history};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,6 +32,7 @@ pub struct Stated<'a> {
     pub phrase: Option<Phrase>,
 }
 
+pub const ARROWS: [&str; 3] = ["->", "→", "=>"];
 /// What may follow a status in a statement.
 const CONNECTIVES: &str = "on|by|in|and|as|at|since|with|via|le|am|el|em";
 
@@ -71,7 +72,7 @@ impl Status {
     }
 
     /// How far along in a record's life it comes.
-    fn stage(self) -> u8 {
+    pub(super) fn stage(self) -> u8 {
         match self {
             Self::None | Self::Other => 0,
             Self::Draft => 1,
@@ -127,22 +128,40 @@ fn is_convincing(outline: &Outline<'_>, stated: &Stated<'_>, is_the_only_one: bo
     }
 }
 
-fn of_field<'a>(outline: &Outline<'_>, field: &'a Field) -> Stated<'a> {
+/// The first line of `field` that tells something, and each later one that states a status.
+pub fn steps<'a>(outline: &Outline<'_>, field: &'a Field) -> Vec<Stated<'a>> {
     let stated = |value: &'a Value| {
         let (status, phrase) = of_line(outline, &value.range);
         Stated { status, field, value: Some(value), phrase }
     };
     let mut lines = telling_lines(outline, field).into_iter().map(stated);
-    let Some(first) = lines.next() else {
-        let value = field.values.first().filter(|_| field.form != Form::Section);
-        return Stated { status: Status::None, field, value, phrase: None };
-    };
-    // Later lines are history or links, and the furthest step counts: "Accepted", then "Superseded by ...".
+    let first = lines.next();
     let is_step = |later: &Stated<'_>| match (later.value, &later.phrase) {
-        (Some(value), Some(phrase)) => is_statement(outline, &value.range, phrase),
+        (Some(value), Some(phrase)) => {
+            // In a table, the other cells say nothing of the status.
+            let cell = outline.document.lines[value.line].cells.iter().find(|cell| cell.contains(&phrase.range.start));
+            is_statement(outline, cell.filter(|_| field.form == Form::Section).unwrap_or(&value.range), phrase)
+        }
         _ => false,
     };
-    lines.filter(is_step).fold(first, |best, step| if step.status.stage() > best.status.stage() { step } else { best })
+    first.into_iter().chain(lines.filter(is_step)).collect()
+}
+
+/// The latest step if dates show which that is, or else the furthest: "Accepted", then "Superseded by ...".
+fn of_field<'a>(outline: &Outline<'_>, field: &'a Field) -> Stated<'a> {
+    let mut steps = steps(outline, field);
+    if steps.iter().any(|step| step.phrase.is_some()) && steps[0].phrase.is_none() {
+        steps.remove(0);
+    }
+    let is_newest_first = (steps.len() > 1).then(|| history::is_newest_first(outline, &steps)).flatten();
+    let mut steps = steps.into_iter();
+    let counting = match is_newest_first {
+        Some(true) => steps.next(),
+        Some(false) => steps.next_back(),
+        None => steps.reduce(|best, step| if step.status.stage() > best.status.stage() { step } else { best }),
+    };
+    let value = field.values.first().filter(|_| field.form != Form::Section);
+    counting.unwrap_or(Stated { status: Status::None, field, value, phrase: None })
 }
 
 /// The lines of `field` without empty ones, unticked choices, other fields and the template's explanation.
@@ -188,9 +207,10 @@ fn of_line(outline: &Outline<'_>, range: &Range<usize>) -> (Status, Option<Phras
     let is_about_another = vocabulary::key(before).is_some_and(|key| key >= Key::Links)
         || (link.is_some() && vocabulary::key(text) == Some(Key::Supersedes));
     // "Refinement completed" says nothing of the decision.
+    let before = date::find(before).map_or(before, |(_, at)| &before[at.end..]);
     let has_subject = before.split(' ').any(|word| word.starts_with(|first: char| first.is_ascii_alphabetic()));
     let is_about_work = has_subject && !phrase.is_plain && phrase.status == Status::Accepted && phrases.len() == 1;
-    if vocabulary::negates(before) || is_about_another || is_about_work {
+    if vocabulary::negates(&text[..phrase.range.start]) || is_about_another || is_about_work {
         return (Status::Other, None);
     }
     let near = &text[..text.floor_char_boundary(phrase.range.end + " partially".len())];
@@ -215,7 +235,7 @@ fn last_step<'a>(text: &str, phrases: &'a [Phrase]) -> Option<&'a Phrase> {
         let is_ended = pair[1].status == Status::Superseded
             && vocabulary::fold(between).split(' ').all(is_filler)
             && !vocabulary::is_partial(text);
-        is_ended || ["->", "→", "=>"].iter().any(|arrow| between.contains(arrow))
+        is_ended || ARROWS.iter().any(|arrow| between.contains(arrow))
     };
     phrases.windows(2).rfind(goes_on).map(|pair| &pair[1]).or(phrases.first())
 }
@@ -230,7 +250,13 @@ fn is_statement(outline: &Outline<'_>, line: &Range<usize>, phrase: &Phrase) -> 
         vocabulary::key(&format!("{} {next_word}", document.words(&phrase.range))) == Some(Key::SupersededBy);
     let is_dated = || date::find(after).is_some_and(|(_, at)| at.start == 0);
     let is_said_of_record = vocabulary::has_any(before, "adr|decision") && before.split_whitespace().count() <= 4;
-    let starts_so = !before.contains(char::is_alphabetic) || is_said_of_record;
-    let ends_so = !after.starts_with(char::is_alphabetic) || is_linked || vocabulary::has_any(next_word, CONNECTIVES);
+    let follows_date = date::find(before)
+        .is_some_and(|(_, at)| ![&before[..at.start], &before[at.end..]].concat().contains(char::is_alphabetic));
+    let starts_so = !before.contains(char::is_alphabetic) || is_said_of_record || follows_date;
+    let ends_so = !after.starts_with(char::is_alphabetic)
+        || is_linked
+        || vocabulary::has_any(next_word, CONNECTIVES)
+        || (follows_date
+            && (vocabulary::has_any(next_word, "after|following|because|for|per") || next_word.ends_with("ly")));
     starts_so && (ends_so || is_dated())
 }

@@ -1,16 +1,13 @@
 //! `archdoc new-adr`.
 
-use std::env;
-
 use anyhow::{Context, Result, anyhow, ensure};
-use jiff::civil::Date;
 
 use crate::adr::write::{Habits, Plan, Wording};
-use crate::adr::{self, Drafts, Log, Record, Status};
+use crate::adr::{Drafts, Log, Record, Status};
 use crate::commands::adr::writer::{self, Writer};
 use crate::commands::{Outcome, Project};
 use crate::host::root::{Change, Root};
-use crate::host::{clock, console, editor};
+use crate::host::{console, editor};
 use crate::model::path::{self, RepoPath};
 use crate::model::{markdown, words};
 use crate::render::templates;
@@ -71,7 +68,7 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
 /// The accepted record "Record architecture decisions", for a log that has none.
 pub fn first_record(project: &Project, log: &Log) -> Result<Change> {
     let habits = Habits::of(log, &log.dir);
-    let plan = Plan::new(&habits, "Record architecture decisions", Wording::of(Status::Accepted), date()?);
+    let plan = Plan::new(&habits, "Record architecture decisions", Wording::of(Status::Accepted), writer::today()?);
     Ok(Change::write(&plan.file, project.templates()?.render("adr/first.md", &plan.values)?))
 }
 
@@ -86,7 +83,7 @@ fn write(writer: &Writer, start: &Root, arguments: &Arguments) -> Result<RepoPat
         None => Wording::of(if superseded.is_empty() { Status::Proposed } else { Status::Accepted }),
     };
     let habits = Habits::of(log, &folder(writer, start, arguments, superseded.first().copied(), wording.status)?);
-    let plan = Plan::new(&habits, &title, wording, date()?);
+    let plan = Plan::new(&habits, &title, wording, writer::today()?);
     ensure!(!project.tree.is_ignored(&plan.file, false), "git ignores {}, so archdoc would not see it", plan.file);
     ensure!(
         project
@@ -180,15 +177,6 @@ fn from_file(project: &Project, plan: &Plan<'_>, file: &str) -> Result<String> {
     let unspaced = template.replace(' ', "");
     let is_tera = ["{{title", "{{heading", "{{quoted_title"].iter().any(|start| unspaced.contains(start));
     if is_tera { templates::render_text(file, &template, &plan.values) } else { Ok(plan.fill_in(&template)) }
-}
-
-fn date() -> Result<Date> {
-    match env::var("ADR_DATE").ok().filter(|written| !written.trim().is_empty()) {
-        Some(written) => {
-            adr::read_date(&written).with_context(|| format!("ADR_DATE is `{written}`; write it as YYYY-MM-DD"))
-        }
-        None => Ok(clock::local_day()),
-    }
 }
 
 impl Link {

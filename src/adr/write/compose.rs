@@ -148,7 +148,7 @@ impl<'a> Plan<'a> {
         if is_stated && self.wording.typed.is_none() {
             text.to_owned()
         } else {
-            edit::set_status(text, &self.wording, self.habits)
+            edit::set_status(text, &self.wording, self.habits, None)
         }
     }
 

@@ -1,8 +1,10 @@
 //! Sets a status or adds a link, in the record's own dialect.
 //!
-//! Invariant: an edit replaces the status or an empty value on its line, or inserts whole lines. Every other byte stays.
+//! Invariant: an edit replaces the status or an empty value on its line, or inserts text. Every other byte stays.
 
 use std::ops::Range;
+
+use jiff::civil::Date;
 
 use crate::adr::document::{Kind, Line};
 use crate::adr::fields::{Field, Form, Outline};
@@ -10,8 +12,9 @@ use crate::adr::languages::{ENGLISH, Language};
 use crate::adr::status::{self, Stated};
 use crate::adr::vocabulary::{self, Key};
 use crate::adr::write::spelling::{Spelling, Wording};
+use crate::adr::write::step::{self, Step};
 use crate::adr::write::{Habits, spliced};
-use crate::adr::{Record, Status, date, relations};
+use crate::adr::{Record, Status, history, relations};
 use crate::model::lines::{line_around, line_ending};
 use crate::model::markdown::{self, BOM};
 
@@ -24,7 +27,7 @@ pub struct Target {
     long: String,
 }
 
-type Edit = (Range<usize>, String);
+pub type Edit = (Range<usize>, String);
 
 impl Target {
     pub fn new(from: &str, to: &Record) -> Self {
@@ -48,7 +51,8 @@ impl Target {
     }
 }
 
-pub fn set_status(text: &str, wording: &Wording, habits: &Habits<'_>) -> String {
+/// `today` is `None` for a new record, which has no history to keep.
+pub fn set_status(text: &str, wording: &Wording, habits: &Habits<'_>, today: Option<Date>) -> String {
     let outline = Outline::parse(text);
     let edits = match status::read(&outline) {
         Some(stated) => {
@@ -56,11 +60,13 @@ pub fn set_status(text: &str, wording: &Wording, habits: &Habits<'_>) -> String 
                 other.field.line != stated.field.line
                     && other.status == stated.status
                     && other.phrase.is_some()
-                    && other.field.form != Form::Column
+                    && (other.field.form != Form::Column
+                        || (today.is_some() && history::day(&outline, other).is_some()))
             };
             let repeats: Vec<Stated<'_>> = status::in_header(&outline).into_iter().filter(is_repeat).collect();
-            let restated =
-                |stated: &Stated<'_>| restate(&outline, stated, wording, &spell(text, stated, wording, habits).text());
+            let restated = |stated: &Stated<'_>| {
+                restate(&outline, stated, wording, &spell(text, stated, wording, habits).text(), today)
+            };
             repeats.iter().chain([&stated]).flat_map(restated).collect()
         }
         None => vec![new_field(&outline, Key::Status, &habits.spell(wording, None).text(), habits)],
@@ -68,23 +74,24 @@ pub fn set_status(text: &str, wording: &Wording, habits: &Habits<'_>) -> String 
     spliced(text, edits)
 }
 
-/// Says "Superseded by" and the link: in the place of the status if that stands alone, or else as a link of its own.
-pub fn set_successor(text: &str, successor: &Target, habits: &Habits<'_>) -> String {
+/// Says "Superseded by" and the link: in the place of the status if that is new or stands alone, or else as a link of its own.
+pub fn set_successor(text: &str, successor: &Target, habits: &Habits<'_>, today: Date) -> String {
     let wording = Wording::of(Status::Superseded);
     let was_stated = status::read(&Outline::parse(text)).is_some_and(|stated| stated.status == Status::Superseded);
-    let text = if was_stated { text.to_owned() } else { set_status(text, &wording, habits) };
+    let text = if was_stated { text.to_owned() } else { set_status(text, &wording, habits, Some(today)) };
     let outline = Outline::parse(&text);
     let by = language(&outline, habits).name_of(Key::SupersededBy);
     if let Some(Stated { field, value: Some(value), phrase: Some(phrase), .. }) = status::read(&outline) {
         let (spelling, range) = Spelling::at(&text, &phrase.range);
         let around =
             [&text[value.range.start.min(range.start)..range.start], &text[range.end..value.range.end.max(range.end)]];
-        let is_in_html = text[outline.document.lines[value.line].block.clone()].starts_with('<');
-        if !is_in_html && around.concat().chars().all(|character| "*_\"'. ".contains(character)) {
-            return spliced(
-                &text,
-                vec![(range, spelling.with_successor(by, &successor.link(Some(field.form))).text())],
-            );
+        let line = &outline.document.lines[value.line];
+        let is_in_html = text[line.block.clone()].starts_with('<');
+        let is_alone = around.concat().chars().all(|character| "*_\"'. ".contains(character));
+        let is_new = !was_stated && !around[0].ends_with(['`', '[', '>']);
+        if !is_in_html && (is_alone || is_new) {
+            let form = if line.kind == Kind::Row { Form::Row } else { field.form };
+            return spliced(&text, vec![(range, spelling.with_successor(by, &successor.link(Some(form))).text())]);
         }
     }
     add_link(&text, by, successor)
@@ -204,7 +211,13 @@ fn spell(text: &str, stated: &Stated<'_>, wording: &Wording, habits: &Habits<'_>
     habits.spell(wording, stated.phrase.as_ref().map(|phrase| (&text[phrase.range.clone()], phrase.language)))
 }
 
-fn restate(outline: &Outline<'_>, stated: &Stated<'_>, wording: &Wording, words: &str) -> Vec<Edit> {
+fn restate(
+    outline: &Outline<'_>,
+    stated: &Stated<'_>,
+    wording: &Wording,
+    words: &str,
+    today: Option<Date>,
+) -> Vec<Edit> {
     const MAX_REPLACED_WORDS: usize = 3;
     let document = &outline.document;
     let text = document.source;
@@ -221,24 +234,18 @@ fn restate(outline: &Outline<'_>, stated: &Stated<'_>, wording: &Wording, words:
         .iter()
         .find(|value| document.lines[value.line].ticked == Some(false) && is_wanted(&value.range))
     {
-        let ticked = stated.field.values.iter().filter(|value| document.lines[value.line].ticked == Some(true));
+        let steps = status::steps(outline, stated.field);
+        // Ticks that tell a history stay.
+        let is_history = steps.len() > 1 || history::day(outline, stated).is_some();
+        let stay = is_history && today.is_some() && wording.status.stage() > stated.status.stage();
+        let ticked =
+            stated.field.values.iter().filter(|value| !stay && document.lines[value.line].ticked == Some(true));
         return ticked.map(|value| tick(value.line, " ")).chain([tick(choice.line, "x")]).collect();
     }
+    if let Some(edit) = today.and_then(|day| step::add(outline, stated, &Step { status: wording.status, words, day })) {
+        return vec![edit];
+    }
     let edit = match (stated.value, &stated.phrase) {
-        // The date belongs to the old status.
-        (Some(value), Some(phrase))
-            if date::find(&document.plain[phrase.range.end..value.range.end]).is_some()
-                && !stated.status.is_untaken() =>
-        {
-            match stated.field.form {
-                Form::Section => append_to(outline, stated.field, words),
-                _ => fill_value(
-                    text,
-                    &value.range,
-                    &format!("{words} ({})", text[value.range.clone()].trim_matches(['"', '\''])),
-                ),
-            }
-        }
         (Some(value), Some(phrase))
             if stated.status == phrase.status
                 || document.words(&value.range).split_whitespace().count() > MAX_REPLACED_WORDS =>
@@ -299,12 +306,17 @@ fn row_like(outline: &Outline<'_>, model: &Line, [name, value]: [&str; 2]) -> St
     let cell = |index: usize, content: &str| {
         let model = model.cells.get(index).map_or("", |cell| &text[cell.clone()]);
         let bold = if index == 0 && model.contains("**") { "**" } else { "" };
-        let [left, right] =
-            [model.starts_with(' '), model.ends_with(' ')].map(|is_spaced| if is_spaced { " " } else { "" });
-        let width = if model.ends_with("  ") { model.chars().count() } else { 0 };
-        format!("{:width$}", format!("{left}{bold}{content}{bold}{right}"))
+        cell_like(model, &format!("{bold}{content}{bold}"))
     };
     format!("|{}|{}|", cell(0, name), cell(1, value))
+}
+
+/// A cell with the spacing of `model`.
+pub fn cell_like(model: &str, content: &str) -> String {
+    let [left, right] =
+        [model.starts_with(' '), model.ends_with(' ')].map(|is_spaced| if is_spaced { " " } else { "" });
+    let width = if model.ends_with("  ") { model.chars().count() } else { 0 };
+    format!("{:width$}", format!("{left}{content}{right}"))
 }
 
 fn below_title_or_on_top(outline: &Outline<'_>, paragraph: &str) -> Edit {
@@ -322,12 +334,12 @@ fn first_byte(text: &str) -> usize {
     text.len() - text.trim_start_matches(BOM).len()
 }
 
-fn line_after(text: &str, block: &Range<usize>, line: &str) -> Edit {
+pub fn line_after(text: &str, block: &Range<usize>, line: &str) -> Edit {
     let end = line_around(text, text[..block.end].trim_end().len()).end;
     (end..end, format!("{}{line}", line_ending(text)))
 }
 
-fn paragraph_after(text: &str, block: &Range<usize>, paragraph: &str) -> Edit {
+pub fn paragraph_after(text: &str, block: &Range<usize>, paragraph: &str) -> Edit {
     let ending = line_ending(text);
     let (at, line) = line_after(text, block, &format!("{ending}{paragraph}"));
     let is_followed_closely = text[at.end..].lines().nth(1).is_some_and(|next| !next.trim().is_empty());

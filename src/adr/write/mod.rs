@@ -7,6 +7,7 @@ mod renumber;
 mod revision;
 mod skeleton;
 mod spelling;
+mod step;
 
 pub use compose::{Plan, Values};
 pub use habits::Habits;
@@ -42,7 +43,7 @@ mod tests {
     const PIECES: &str = "\n¦\n¦\n\n¦\r\n¦\r¦ ¦   ¦\t¦# ¦## ¦---¦+++¦- ¦> ¦|¦|-|-|¦**¦_¦~~¦`¦```¦:¦: ¦：¦=¦\"¦'¦\\¦[¦]¦{¦}¦(¦\
         <b>¦<br>¦<td>¦<!--¦-->¦- [x] ¦- [ ] ¦Status¦Status: ¦## Status\n¦| Status | ¦Date: ¦title: ¦id: ¦governs: ¦\
         Changelog¦Links¦Context¦Accepted¦Proposed¦Superseded by ¦Supersedes ¦ADR-2¦1. ¦[2](0002-b.md)¦![¦2024-01-31¦\
-        05/01/2022¦é¦e\u{301}¦İ¦½¦承認¦✅¦\u{feff}¦\u{a0}¦·¦&amp;¦\n---\n¦\n|-|-|\n";
+        05/01/2022¦ -> ¦Accepted on 2020-01-01¦é¦e\u{301}¦İ¦½¦承認¦✅¦\u{feff}¦\u{a0}¦·¦&amp;¦\n---\n¦\n|-|-|\n";
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
@@ -61,7 +62,7 @@ mod tests {
             plan.fill_in(&text);
             Move::of(&log, record, None, &|_| None).unwrap().follow(&record.file, &text);
             let read = |_: &str| Ok(text.clone());
-            let _ = Revision::new(&log, Drafts::new(), &read).supersede(other, record);
+            let _ = Revision::new(&log, Drafts::new(), &read, jiff::civil::date(2025, 6, 7)).supersede(other, record);
 
             let linked = edit::add_link(&text, "Amends", &edit::Target::new(&record.file, other));
             let mut rest = linked.chars();

@@ -1,6 +1,7 @@
 //! One command's changes to a log, gathered so that all of them are written or none.
 
 use anyhow::{Result, bail, ensure};
+use jiff::civil::Date;
 
 use crate::adr::fields::Outline;
 use crate::adr::relations::RelationKind;
@@ -16,14 +17,16 @@ pub struct Revision<'a> {
     /// Gives a file's exact text.
     read: &'a dyn Fn(&str) -> Result<String>,
     drafts: Drafts,
+    /// The date of a step that a history gains.
+    today: Date,
     /// What each edited record must read as in the end.
     statuses: Vec<(RepoPath, Status)>,
 }
 
 impl<'a> Revision<'a> {
     /// `log` already holds the records in `drafts`.
-    pub fn new(log: &'a Log, drafts: Drafts, read: &'a dyn Fn(&str) -> Result<String>) -> Self {
-        Self { log, read, drafts, statuses: Vec::new() }
+    pub fn new(log: &'a Log, drafts: Drafts, read: &'a dyn Fn(&str) -> Result<String>, today: Date) -> Self {
+        Self { log, read, drafts, today, statuses: Vec::new() }
     }
 
     /// Accepting a record also supersedes those that it says it supersedes.
@@ -40,7 +43,8 @@ impl<'a> Revision<'a> {
             bail!("{} has superseded {}; remove the links between the two first", record.label(), old.label());
         }
         if record.status != wording.status || wording.typed.is_some() {
-            self.edit(record, |text, habits| edit::set_status(text, wording, habits))?;
+            let today = Some(self.today);
+            self.edit(record, |text, habits| edit::set_status(text, wording, habits, today))?;
             self.statuses.push((record.file.clone(), wording.status));
         }
         match wording.status {
@@ -108,12 +112,12 @@ impl<'a> Revision<'a> {
     }
 
     fn mark_superseded(&mut self, old: &Record, new: &Record) -> Result<()> {
-        let wording = Wording::of(Status::Superseded);
+        let (wording, today) = (Wording::of(Status::Superseded), self.today);
         match (self.names(old, RelationKind::SupersededBy, new), old.status) {
             (true, Status::Superseded) => return Ok(()),
-            (true, _) => self.edit(old, |text, habits| edit::set_status(text, &wording, habits))?,
+            (true, _) => self.edit(old, |text, habits| edit::set_status(text, &wording, habits, Some(today)))?,
             (false, _) => {
-                self.edit(old, |text, habits| edit::set_successor(text, &Target::new(&old.file, new), habits))?
+                self.edit(old, |text, habits| edit::set_successor(text, &Target::new(&old.file, new), habits, today))?
             }
         }
         self.statuses.push((old.file.clone(), Status::Superseded));

@@ -1,12 +1,15 @@
 //! What the commands that change the log share.
 
+use std::env;
+
 use anyhow::{Context, Result, anyhow};
+use jiff::civil::Date;
 
 use crate::adr::write::Revision;
-use crate::adr::{Drafts, Log, Record};
+use crate::adr::{self, Drafts, Log, Record};
 use crate::commands::{Project, pages};
-use crate::host::console;
 use crate::host::root::{Change, Lock, Root};
+use crate::host::{clock, console};
 use crate::render::terminal;
 
 /// The project and its log, which no other archdoc changes while this lives.
@@ -36,7 +39,7 @@ impl Writer {
         edit: impl FnOnce(&mut Revision<'_>) -> Result<()>,
     ) -> Result<Vec<Change>> {
         let read = |file: &str| self.read(file);
-        let mut revision = Revision::new(log, drafts, &read);
+        let mut revision = Revision::new(log, drafts, &read, today()?);
         edit(&mut revision)?;
         let (drafts, after) = revision.finish(&self.project.tree)?;
         let mut changes: Vec<Change> = drafts
@@ -51,6 +54,16 @@ impl Writer {
 
 pub fn find<'a>(log: &'a Log, written: &str) -> Result<&'a Record> {
     log.find(&written.parse()?).map_err(|cause| anyhow!(cause))
+}
+
+/// Or the date in `ADR_DATE`.
+pub fn today() -> Result<Date> {
+    match env::var("ADR_DATE").ok().filter(|written| !written.trim().is_empty()) {
+        Some(written) => {
+            adr::read_date(&written).with_context(|| format!("ADR_DATE is `{written}`; write it as YYYY-MM-DD"))
+        }
+        None => Ok(clock::local_day()),
+    }
 }
 
 /// Prints the path of each file that was written.

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{column, listed, new_adr, nygard};
-use crate::support::Repo;
+use crate::support::{Repo, Run};
 
 /// A header, the same once record 2 supersedes it, and the same once it amends record 2.
 const DIALECTS: [[&str; 3]; 11] = [
@@ -15,12 +15,12 @@ const DIALECTS: [[&str; 3]; 11] = [
     ],
     [
         "# A\n\n## Status\n\n- Accepted on 2024-01-31\n",
-        "# A\n\n## Status\n\n- Accepted on 2024-01-31\n- Superseded by [2. B](0002-b.md)\n",
+        "# A\n\n## Status\n\n- Accepted on 2024-01-31\n- Superseded by [2. B](0002-b.md) on 2025-06-07\n",
         "# A\n\n## Status\n\n- Accepted on 2024-01-31\n- Amends [2. B](0002-b.md)\n",
     ],
     [
         "# A\n\n## Status\n\nAccepted, in v6\n",
-        "# A\n\n## Status\n\nSuperseded, in v6\n\nSuperseded by [2. B](0002-b.md)\n",
+        "# A\n\n## Status\n\nAccepted, in v6\n\nSuperseded by [2. B](0002-b.md)\n",
         "# A\n\n## Status\n\nAccepted, in v6\n\nAmends [2. B](0002-b.md)\n",
     ],
     [
@@ -95,7 +95,7 @@ proptest! {
 fn edited(text: &str, supersedes: bool) -> String {
     let repo = Repo::new(&[("adr/0001-a.md", text), ("adr/0002-b.md", "# B\n\nStatus: Accepted\n")]);
     let [link, reverse] = if supersedes { ["Superseded by", "Supersedes"] } else { ["Amends", "Amended by"] };
-    repo.ok(&["adr", "link", "1", link, "2", reverse]);
+    Run::of(repo.command(&["adr", "link", "1", link, "2", reverse]).env("ADR_DATE", "2025-06-07")).exits(0);
     let once = repo.snapshot();
     repo.run(&["adr", "link", "1", link, "2", reverse]).exits(0).says("Nothing to change");
     assert_eq!(repo.snapshot(), once);

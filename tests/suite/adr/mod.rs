@@ -2,6 +2,7 @@
 
 mod creating;
 mod editing;
+mod history;
 mod index;
 mod linting;
 mod reading;

@@ -126,7 +126,8 @@ impl Graph {
 
     /// The files whose code an import of `node` brings in: one file, or those of a Go package.
     pub fn members(&self, node: NodeId) -> impl Iterator<Item = &Source> {
-        let package = self.go_members.get(&node).into_iter().flatten();
+        let is_file = node < self.source_of_file.len();
+        let package = (!is_file).then(|| self.go_members.get(&node)).flatten().into_iter().flatten();
         self.source(node).into_iter().chain(package.map(|&index| &self.sources[index as usize]))
     }
 

@@ -8,7 +8,6 @@ use std::collections::{BTreeMap, VecDeque};
 use crate::model::graph::{Edge, NodeId, Source};
 use crate::rules::kinds::Case;
 use crate::rules::reach::{Importers, Reach};
-use crate::rules::violation::once_for_each_target;
 use crate::rules::{Detail, Violation};
 
 /// What must not be reached.
@@ -19,6 +18,13 @@ pub struct Ends<'e> {
     pub own: &'e dyn Fn(&Source) -> Option<u32>,
     /// What the baseline calls a label. Chains shift too often to be recorded themselves.
     pub name: &'e dyn Fn(u32) -> String,
+}
+
+struct Arrival<'a> {
+    origin: &'a Source,
+    file: &'a Source,
+    edge: &'a Edge,
+    end: NodeId,
 }
 
 pub fn violations<'a>(case: &Case<'a>, sources: &[&'a Source], ends: &Ends<'_>) -> Vec<Violation> {
@@ -43,10 +49,21 @@ pub fn violations<'a>(case: &Case<'a>, sources: &[&'a Source], ends: &Ends<'_>) 
     }
     let (mut violations, mut last) = (Vec::new(), Vec::new());
     for (exceptions, sources) in by_exceptions {
+        let arrivals = arrivals(case, &sources, ends);
+        if arrivals.is_empty() {
+            continue;
+        }
         // An excused end may hide a farther one, be that open or excused by another part of an exception.
         let is_open = |node| !exceptions.iter().any(|&exception| case.exceptions.permits(exception, node));
         violations.extend(shortest(&sources, &is_open));
-        last.extend(last_imports(case, &sources, &is_open, ends));
+        // A file in `in` answers for its own imports.
+        let is_judged = |file: &Source| case.rule.independent.is_none() && case.scope.contains(file.node());
+        for Arrival { origin, file, edge, end } in arrivals {
+            if is_open(end) && !is_judged(file) {
+                let detail = Detail::EndsChain(origin.path.clone());
+                last.push(Violation::of_import(case.owner, detail, case.subject.graph, file, edge, end));
+            }
+        }
         for &exception in &exceptions {
             for permitted in case.exceptions.permissions(exception) {
                 violations.extend(shortest(&sources, &|node| permitted.is_none_or(|nodes| nodes.contains(node))));
@@ -65,53 +82,32 @@ fn passes_on(case: &Case<'_>, source: &Source, edge: &Edge) -> bool {
     case.counts(edge) && (source.is_test || !edge.test_only)
 }
 
-/// The imports of an end by files that `sources` reach and that are not judged themselves.
-fn last_imports<'a>(
-    case: &Case<'a>,
-    sources: &[&'a Source],
-    is_open: &dyn Fn(NodeId) -> bool,
-    ends: &Ends<'_>,
-) -> Vec<Violation> {
+/// Each import of an end that `sources` reach through other files, with one of them that may not reach it.
+fn arrivals<'a>(case: &Case<'a>, sources: &[&'a Source], ends: &Ends<'_>) -> Vec<Arrival<'a>> {
     let graph = case.subject.graph;
     let mut label_of = vec![None; graph.nodes.len()];
     ends.nodes.iter().for_each(|&(node, label)| label_of[node] = Some(label));
     // Two files that reach a node are enough, if their own labels differ: one of them may not reach any given end.
     let mut origins: Vec<[Option<&Source>; 2]> = vec![[None; 2]; graph.nodes.len()];
     let mut queue: VecDeque<(&Source, &Source)> = sources.iter().map(|&source| (source, source)).collect();
-    let mut violations = Vec::new();
+    let mut arrivals = Vec::new();
     while let Some((file, origin)) = queue.pop_front() {
-        let is_judged =
-            file.file == origin.file || (case.rule.independent.is_none() && case.scope.contains(file.node()));
-        let mut of_file = Vec::new();
-        for edge in file
-            .edges
-            .iter()
-            .filter(|edge| if file.file == origin.file { case.counts(edge) } else { passes_on(case, file, edge) })
-        {
-            for node in edge.reached() {
-                let slot = match (label_of[node], origins[node]) {
-                    (Some(label), _) => {
-                        if !is_judged && is_open(node) && Some(label) != (ends.own)(origin) {
-                            of_file.push(Violation::of_import(
-                                case.owner,
-                                Detail::EndsChain(origin.path.clone()),
-                                graph,
-                                file,
-                                edge,
-                                node,
-                            ));
-                        }
-                        continue;
-                    }
-                    (None, [None, _]) => 0,
-                    (None, [Some(first), None]) if (ends.own)(first) != (ends.own)(origin) => 1,
-                    _ => continue,
-                };
-                origins[node][slot] = Some(origin);
-                queue.extend(graph.members(node).map(|member| (member, origin)));
+        let (is_first, own) = (file.file == origin.file, (ends.own)(origin));
+        let edges =
+            file.edges.iter().filter(|edge| if is_first { case.counts(edge) } else { passes_on(case, file, edge) });
+        for (edge, node) in edges.flat_map(|edge| edge.reached().map(move |node| (edge, node))) {
+            if let Some(label) = label_of[node] {
+                arrivals.extend((!is_first && Some(label) != own).then_some(Arrival { origin, file, edge, end: node }));
+                continue;
             }
+            let slot = match origins[node] {
+                [None, _] => 0,
+                [Some(first), None] if own.is_some() && (ends.own)(first) != own => 1,
+                _ => continue,
+            };
+            origins[node][slot] = Some(origin);
+            queue.extend(graph.members(node).map(|member| (member, origin)));
         }
-        violations.extend(once_for_each_target(of_file));
     }
-    violations
+    arrivals
 }

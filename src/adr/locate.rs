@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 
 use anyhow::{Context, Result};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::adr::name::{Id, Name};
+use crate::adr::recognise;
 use crate::adr::vocabulary::{self, is_one_of};
 use crate::config::Config;
 use crate::model::path::{self, RepoPath, has_extension, is_markdown};
@@ -25,6 +26,9 @@ const DEFAULT_FOLDER: &str = "adr";
 /// Folded, and the most telling first.
 const USUAL_FOLDERS: &str = "adr|adrs|architecture decision records|architecture decision record|architecture decisions|\
     architectural decision records|architectural decisions|decision records|decisions|decision log|madr|architecture";
+/// Also as the last words of a name, as in `design-decisions`, if the folder has numbered records.
+const USUAL_ENDINGS: [&str; 6] =
+    [" adr", " adrs", " decisions", " decision records", " decision log", " decision record"];
 /// A log below one of these is somebody else's, or a sample.
 const FOREIGN_FOLDERS: &str = "vendor|third|testdata|fixtures|fixture|test|tests|examples|example|templates|template";
 const TEMPLATE_WORDS: &str = "template|templates|vorlage|modele|plantilla|modelo|skeleton";
@@ -64,11 +68,22 @@ pub fn files(folder: &str, paths: &[&str]) -> Files {
             paths.binary_search(&(path::child(&name.folder, original) + &name.ending).as_str()).is_ok()
         })
     };
+    let categories: FxHashSet<&str> = paths
+        .iter()
+        .zip(&names)
+        .filter(|(_, name)| name.is_marked())
+        .flat_map(|(file, _)| path::ancestors(file))
+        .collect();
+    // `topic/index.md` is named by its folder, unless it is the index of other records.
+    let is_topic = |file: &str, name: &Name| {
+        is_markdown(file) && is_index(&name.text) && name.folder != folder && !categories.contains(name.folder.as_str())
+    };
     let mut files = Files::default();
     for (file, name) in paths.iter().zip(names) {
         let name = match path::ancestors(file).filter_map(|above| owned_folders.get(above)).last() {
             Some(Some(main)) if main.path() == *file => main.clone(),
             Some(_) => continue,
+            None if is_topic(file, &name) => Name::of_folder(file, may_be_year).without_id(),
             None => name,
         };
         let categories = path::below(&name.folder, folder).unwrap_or_default();
@@ -88,6 +103,11 @@ pub fn files(folder: &str, paths: &[&str]) -> Files {
 
 pub fn has_template_name(name: &Name) -> bool {
     vocabulary::has_any(&name.text, TEMPLATE_WORDS)
+}
+
+/// Whether a log in `folder` would be the project's own.
+pub fn is_ours(folder: &str) -> bool {
+    !vocabulary::has_any(folder, FOREIGN_FOLDERS)
 }
 
 pub fn is_index(stem: &str) -> bool {
@@ -126,7 +146,7 @@ fn stated_by_other_tools(tree: &Tree) -> Result<Option<RepoPath>> {
     Ok(None)
 }
 
-/// Of the folders with a usual name, the one nearest to the top that holds records.
+/// Of the folders with a usual name, the one nearest to the top that holds records. Or else any that does.
 pub fn usual_folder(tree: &Tree, config: &Config) -> Option<RepoPath> {
     let may_be_usual = |folder: &&RepoPath| {
         let name = path::file_name(folder).to_ascii_lowercase();
@@ -134,9 +154,12 @@ pub fn usual_folder(tree: &Tree, config: &Config) -> Option<RepoPath> {
     };
     let ranked = |folder: &RepoPath| {
         let name = vocabulary::fold(path::file_name(folder));
-        let rank = USUAL_FOLDERS
-            .split('|')
-            .position(|usual| usual == name.trim_start_matches(|first: char| first.is_ascii_digit() || first == ' '))?;
+        // Without its gaps, so that `decisionRecords` counts too.
+        let joined = name.trim_start_matches(|first: char| first.is_ascii_digit()).replace(' ', "");
+        let rank = USUAL_FOLDERS.split('|').position(|usual| usual.replace(' ', "") == joined);
+        if rank.is_none() && !(USUAL_ENDINGS.iter().any(|ending| name.ends_with(ending)) && is_ours(folder)) {
+            return None;
+        }
         let paths: Vec<&str> = tree.files_below(folder).map(|(_, file)| file.as_str()).collect();
         let found = files(folder, &paths);
         // `architecture/` holds all kinds of pages, and numbered chapters too.
@@ -149,13 +172,13 @@ pub fn usual_folder(tree: &Tree, config: &Config) -> Option<RepoPath> {
         let records = found.candidates.iter().chain(&found.foreign).filter(is_record).count();
         // Without numbered records, only a folder of documents counts: `src/adr` may be code.
         let is_documents = !is_general
+            && rank.is_some()
             && path::depth(folder) <= 3
             && paths.iter().filter(|file| is_markdown(file)).count() * 2 > paths.len();
-        let is_ours = !vocabulary::has_any(path::parent(folder), FOREIGN_FOLDERS);
         let is_in_docs = vocabulary::has_any(folder.split('/').next().unwrap_or_default(), "doc|docs|documentation");
         let distance = if is_in_docs { 1 } else { path::depth(folder) };
-        (is_ours && (records > 0 || is_documents))
-            .then(|| (records == 0, distance, Reverse(records), rank, folder.clone()))
+        (is_ours(path::parent(folder)) && (records > 0 || is_documents))
+            .then(|| (records == 0, rank.is_none(), distance, Reverse(records), rank, folder.clone()))
     };
     // A repository may be nothing but a log.
     let root = || {
@@ -165,7 +188,13 @@ pub fn usual_folder(tree: &Tree, config: &Config) -> Option<RepoPath> {
         };
         (names.filter(is_record).count() >= 3).then(RepoPath::default)
     };
-    tree.folders().filter(may_be_usual).filter_map(ranked).min().map(|(.., folder)| folder).or_else(root)
+    match tree.folders().filter(may_be_usual).filter_map(ranked).min().map(|(.., folder)| folder) {
+        // It may be one category of several, beside `product`.
+        Some(folder) if path::file_name(&folder).eq_ignore_ascii_case("architecture") => {
+            recognise::folder(tree, config).filter(|whole| whole.as_str() == path::parent(&folder)).or(Some(folder))
+        }
+        usual => usual.or_else(root).or_else(|| recognise::folder(tree, config)),
+    }
 }
 
 /// The folders that belong to one record, each with the record's file if that is inside.
@@ -210,5 +239,7 @@ fn is_template(name: &Name) -> bool {
     const MAX_WORDS: usize = 4;
     let subject = subject(name);
     let has_blank_number = is_one_of(subject.split(' ').next().unwrap_or_default(), BLANK_NUMBERS);
-    has_blank_number || (vocabulary::has_any(&subject, TEMPLATE_WORDS) && subject.split(' ').count() <= MAX_WORDS)
+    has_blank_number
+        || is_one_of(&subject, "example|sample")
+        || (vocabulary::has_any(&subject, TEMPLATE_WORDS) && subject.split(' ').count() <= MAX_WORDS)
 }

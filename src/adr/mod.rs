@@ -14,6 +14,7 @@ mod locate;
 mod log;
 mod name;
 mod numbering;
+mod recognise;
 mod record;
 mod relations;
 mod status;

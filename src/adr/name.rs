@@ -98,6 +98,10 @@ impl Name {
         Self { text: [self.prefix(), digits, self.rest()].concat(), id, id_range, ..self.clone() }
     }
 
+    pub fn without_id(self) -> Self {
+        Self { id: Id::None, id_range: 0..0, ..self }
+    }
+
     fn new(folder: &str, text: &str, file: &str, may_be_year: bool) -> Self {
         let (id, id_range) = find_id(text, may_be_year).unwrap_or((Id::None, 0..0));
         let ending = file[path::child(folder, text).len()..].to_owned();

@@ -56,7 +56,20 @@ pub fn read(outline: &Outline<'_>, heading: Option<&Heading>, name: &Name) -> St
         let words = if name.is_marked() { name.rest() } else { &name.text }.replace(['-', '_'], " ");
         if words.trim().is_empty() { name.text.clone() } else { words.trim().to_owned() }
     };
-    let stated = heading.map(of_heading).filter(|title| !is_vague(title)).or_else(of_field).or_else(of_first_line);
+    // Nygard's list of sections, taken literally: the heading "Title" with the title below it.
+    let below_heading = || {
+        let title = outline
+            .title
+            .filter(|&line| vocabulary::key(document.words(&document.lines[line].range)) == Some(Key::Title))?;
+        let is_field = outline.fields.iter().any(|field| field.line == title + 1);
+        let line = document.lines.get(title + 1).filter(|line| line.kind == Kind::Text && !is_field)?;
+        Some(document.text(&line.range))
+    };
+    let stated = below_heading()
+        .or_else(|| heading.map(of_heading))
+        .filter(|title| !is_vague(title))
+        .or_else(of_field)
+        .or_else(of_first_line);
     stated.filter(|title| !title.is_empty()).unwrap_or_else(of_name)
 }
 

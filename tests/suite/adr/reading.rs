@@ -196,3 +196,45 @@ fn the_list_is_filtered_by_status_and_text() {
     assert_eq!(repo.ok(&["adr", "list", "café", "hours"]), "2  draft       2024-01-31  Cafe hours\n");
     assert_eq!(listed(&repo)[0]["status_text"], "Approved");
 }
+
+#[test]
+fn a_log_in_a_folder_of_any_name_is_found() {
+    let record = nygard("T", "Accepted");
+    let found = |records: &[&str]| {
+        let repo = Repo::new(&[("guide/01-start.md", "# Start\n"), ("guide/02-more.md", "# More\n")]);
+        records.iter().for_each(|file| repo.write(file, &record));
+        column(&repo, "file")
+    };
+    let logs: [&[&str]; 4] = [
+        &["architectureDecisionRecords/0001UseJest.md"],
+        &["docs/design-decisions/1-a.md"],
+        &["docs/History/01-a.md", "docs/History/02-b.md"],
+        &["log/architecture/001-a.md", "log/product/001-b.md", "log/product/002-c.md"],
+    ];
+    for records in logs {
+        assert_eq!(found(records), records);
+    }
+    assert_eq!(found(&["docs/writing/01-a.md", "tests/data/01-a.md", "tests/data/02-b.md"]), [""; 0]);
+    assert_eq!(found(&["old-adrs/0001-a.md", "src/doc/adr/0001-a.md"]), ["src/doc/adr/0001-a.md"]);
+}
+
+#[test]
+fn a_record_may_be_the_index_of_a_folder_without_a_number() {
+    let repo = Repo::new(&[
+        ("decisions/README.md", &nygard("How to write one", "Accepted")),
+        ("decisions/caching/index.md", &nygard("Caching", "Accepted")),
+        ("decisions/java-17/README.md", &nygard("Java", "Proposed")),
+        ("decisions/guides/README.md", "# Guides\n"),
+        ("decisions/template/index.md", &nygard("Name", "Proposed")),
+    ]);
+    assert_eq!(column(&repo, "file"), ["decisions/caching/index.md", "decisions/java-17/README.md"]);
+    assert_eq!(column(&repo, "number"), ["null", "null"]);
+    assert!(super::new_adr(&repo, &["Queues"]).starts_with("decisions/queues/"));
+}
+
+#[test]
+fn a_title_may_stand_below_the_heading_title() {
+    let record = |title: &str| format!("# Title\n\n{title}\n\n## Context\n\nWhy.\n");
+    let repo = Repo::new(&[("adr/0000Example.md", &record("Its name")), ("adr/0001Tests.md", &record("Test it"))]);
+    assert_eq!(column(&repo, "title"), ["Test it"]);
+}

@@ -1,4 +1,4 @@
-//! Go. An import names a package, which is a folder.
+//! Go, from the header of each file and the module files. An import names a package, which is a folder.
 
 mod constraint;
 mod extract;

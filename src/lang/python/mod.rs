@@ -1,4 +1,4 @@
-//! Python. An import names a module, which is a file.
+//! Python, in any layout and without an interpreter. An import names a module, which is a file.
 
 mod extract;
 mod layout;

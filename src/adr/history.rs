@@ -9,6 +9,8 @@ use crate::adr::fields::{Form, Outline};
 use crate::adr::status::{ARROWS, Stated};
 use crate::adr::{Status, vocabulary};
 
+/// What stands between a status and the one before it on one line: in English, and in any other language.
+pub const EARLIER: [&str; 2] = ["; previously ", " ← "];
 /// A date after one of these lies ahead.
 const DEADLINE_WORDS: &str = "until|due|deadline|before|expires|review|revisit";
 

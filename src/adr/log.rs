@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::adr::name::{Id, Name};
 use crate::adr::relations::Reference;
-use crate::adr::{Record, Status, date, destination, lineage, locate, numbering};
+use crate::adr::{Record, Status, date, destination, lineage, locate, numbering, vocabulary};
 use crate::config::Config;
 use crate::model::path::{self, RepoPath};
 use crate::model::pattern::PathPattern;
@@ -140,7 +140,7 @@ impl Log {
             let text = text(&name.path());
             Record::read(name, text)
         };
-        let (mut records, more_templates) = sort_out(files.candidates.into_par_iter().map(read).collect());
+        let (mut records, more_templates) = sort_out(&dir, files.candidates.into_par_iter().map(read).collect());
         let numbers_by_folder = numbering::is_by_folder(&records);
         let excluded = records.extract_if(.., |record| is_excluded(&record.file)).map(|record| record.name).collect();
         let order = date::common_order(records.iter().flat_map(|record| &record.dates).map(|(written, _)| *written));
@@ -234,7 +234,7 @@ impl Log {
 }
 
 /// Keeps the candidates that are records, and names those that are templates after all.
-fn sort_out(candidates: Vec<Record>) -> (Vec<Record>, Vec<RepoPath>) {
+fn sort_out(dir: &str, candidates: Vec<Record>) -> (Vec<Record>, Vec<RepoPath>) {
     let is_template = |record: &Record| {
         let is_blank =
             record.status == Status::None && record.status_text.is_some() || record.title.starts_with(['{', '[', '<']);
@@ -264,7 +264,12 @@ fn sort_out(candidates: Vec<Record>) -> (Vec<Record>, Vec<RepoPath>) {
         }
         match is_named_freely || has_series {
             true => has_status || record.has_decision || record.unreadable.is_some() || (has_series && is_named_freely),
-            false => has_status && record.has_decision && record_folders.contains(&record.name.folder),
+            false if record_folders.contains(&record.name.folder) => has_status && record.has_decision,
+            // Some teams give a record its number only once it is accepted.
+            false => {
+                let category = path::below(&record.name.folder, dir).unwrap_or_default();
+                has_status && vocabulary::has_any(category, "adr|adrs|proposed|proposals|draft|drafts")
+            }
         }
     });
     (records, templates.into_iter().map(|template| template.file).collect())

@@ -6,6 +6,7 @@ use crate::adr::Status;
 use crate::adr::citation;
 use crate::adr::document::{Document, Kind};
 use crate::adr::fields::{Form, Outline};
+use crate::adr::history::EARLIER;
 use crate::adr::status::Stated;
 use crate::adr::vocabulary::{self, Key};
 use crate::model::markdown::one_line;
@@ -81,7 +82,10 @@ pub fn read(outline: &Outline<'_>, stated: Option<&Stated<'_>>) -> Vec<Relation>
         }));
     };
     if let Some(Stated { status: Status::Superseded, value: Some(value), phrase: Some(phrase), .. }) = stated {
-        let rest = phrase.range.end..value.range.end;
+        // What was said of an earlier status names no successor.
+        let earlier =
+            EARLIER.iter().filter_map(|joint| document.plain[phrase.range.end..value.range.end].find(joint)).min();
+        let rest = phrase.range.end..earlier.map_or(value.range.end, |at| phrase.range.end + at);
         let after_by = document.plain[rest.clone()].find(" by ").map_or(rest.start, |at| rest.start + at + 4);
         add(phrase.language.name_of(Key::SupersededBy), RelationKind::SupersededBy, &(after_by..rest.end), true);
         is_read[value.line] = true;

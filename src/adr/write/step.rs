@@ -72,7 +72,7 @@ pub fn add(outline: &Outline<'_>, stated: &Stated<'_>, new: &Step<'_>) -> Option
         || date::find(document.words(&value.range)).is_some()
     {
         let start = history.unquoted().start;
-        let joint = if phrase.language.name == ENGLISH.name { "; previously " } else { " ← " };
+        let joint = history::EARLIER[usize::from(phrase.language.name != ENGLISH.name)];
         Some((start..start, format!("{words}{joint}")))
     } else {
         None

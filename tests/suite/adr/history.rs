@@ -93,3 +93,17 @@ fn a_table_with_one_row_for_the_record_is_no_history() {
     let repo = Repo::new(&[("adr/0001-a.md", &table("Proposed"))]);
     assert_eq!(set(&repo, "accepted", "2025-06-07"), table("Accepted"));
 }
+
+#[test]
+fn a_remark_on_an_earlier_status_names_no_successor() {
+    let repo = Repo::new(&[("adr/0001-a.md", &record("Status: Accepted by 2 owners")), ("adr/0002-b.md", "# B\n")]);
+    assert_eq!(set(&repo, "superseded", "2025-06-07"), record("Status: Superseded; previously Accepted by 2 owners"));
+    assert_eq!(column(&repo, "superseded_by")[0], "[]");
+}
+
+#[test]
+fn another_language_gains_no_english_word() {
+    let repo = Repo::new(&[("adr/0001-a.md", &record("Status: Akzeptiert am 01.02.2020"))]);
+    let wanted = record("Status: Abgelehnt am 07.06.2025 ← Akzeptiert am 01.02.2020");
+    assert_eq!(set(&repo, "rejected", "2025-06-07"), wanted);
+}

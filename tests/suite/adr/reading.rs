@@ -238,3 +238,14 @@ fn a_title_may_stand_below_the_heading_title() {
     let repo = Repo::new(&[("adr/0000Example.md", &record("Its name")), ("adr/0001Tests.md", &record("Test it"))]);
     assert_eq!(column(&repo, "title"), ["Test it"]);
 }
+
+#[test]
+fn a_proposal_is_listed_before_it_has_a_number() {
+    let repo = Repo::new(&[
+        ("adr/0001-a.md", &nygard("A", "Accepted")),
+        ("adr/proposed-adrs/b.md", "# B\n\n## Status: Proposed\n"),
+    ]);
+    repo.write("adr/0002-c.md", nygard("C", "Accepted"));
+    repo.write("adr/guides/d.md", "# D\n\n## Status: Proposed\n");
+    assert_eq!(column(&repo, "file"), ["adr/0001-a.md", "adr/0002-c.md", "adr/proposed-adrs/b.md"]);
+}

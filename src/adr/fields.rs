@@ -124,7 +124,9 @@ impl<'a> Outline<'a> {
 
     fn is_bare_name(&self, range: &Range<usize>) -> bool {
         let words = self.document.words(range);
-        !words.starts_with('`') && !words.trim_end_matches([':', '：']).contains([':', '：'])
+        // "2024-01-31 Proposed" is a step of a history.
+        let is_step = || !vocabulary::phrases(words).is_empty() && date::find(words).is_some();
+        !words.starts_with('`') && !words.trim_end_matches([':', '：']).contains([':', '：']) && !is_step()
     }
 
     fn field(&self, form: Form, line: usize, name: Range<usize>, values: Vec<Value>) -> Field {

@@ -98,6 +98,14 @@ impl Skeleton<'_> {
         let written =
             if is_heading { document.source[line.block.clone()].trim_end() } else { &document.source[whole.clone()] };
         let section = || format!("{written}\n\n{}", self.prompt(document.words(&line.range)));
+        // The steps that the model has taken are its own, though "Proposed: 2024-01-31" looks like a field.
+        let is_in_status = |field: &&Field| {
+            (field.key, field.form) == (Some(Key::Status), Form::Section)
+                && field.values.binary_search_by_key(&index, |value| value.line).is_ok()
+        };
+        if essential.iter().any(is_in_status) && !vocabulary::phrases(document.words(&line.range)).is_empty() {
+            return None;
+        }
         let fields = self.fields_on(index);
         let is_wanted = |field: &&&Field| {
             let is_link = matches!(field.key, Some(Key::Supersedes | Key::SupersededBy | Key::Relates));

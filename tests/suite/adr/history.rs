@@ -62,7 +62,9 @@ fn superseding_loses_no_step() {
     for header in HISTORIES {
         let marked = record(header);
         let repo = Repo::new(&[("adr/0001-a.md", &before(&marked))]);
-        new_adr(&repo, &["-s", "1", "B"]);
+        let new = repo.read(&new_adr(&repo, &["-s", "1", "B"]));
+        assert!(!new.contains("2020") && new.to_lowercase().matches("accepted").count() == 1, "{header}\n{new}");
+        assert_eq!(column(&repo, "date")[1], "2025-06-07", "{new}");
         let (old, parts) = (repo.read("adr/0001-a.md"), marked.split(['«', '»']).collect::<Vec<_>>());
         assert!(old.starts_with(parts[0]) && old.ends_with(parts[2]) && old.contains("(0002-b.md)"), "{old}");
         assert_eq!(column(&repo, "status"), ["superseded", "accepted"], "{old}");
@@ -106,4 +108,10 @@ fn another_language_gains_no_english_word() {
     let repo = Repo::new(&[("adr/0001-a.md", &record("Status: Akzeptiert am 01.02.2020"))]);
     let wanted = record("Status: Abgelehnt am 07.06.2025 ← Akzeptiert am 01.02.2020");
     assert_eq!(set(&repo, "rejected", "2025-06-07"), wanted);
+}
+
+#[test]
+fn the_first_step_dates_the_record() {
+    let repo = Repo::new(&[("adr/0001-a.md", &record("## Status\n\n- 2020-01-01 Proposed\n- 2020-02-01 Accepted"))]);
+    assert_eq!(column(&repo, "date"), ["2020-01-01"]);
 }

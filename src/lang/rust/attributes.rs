@@ -17,6 +17,9 @@ pub struct Attributes<'a> {
     /// The predicate of the attribute that was read last, if that was a `cfg`.
     pub predicate: Option<Range<usize>>,
     pub macro_use: bool,
+    /// The names in `#[macro_use(a, b)]`.
+    pub used_macros: Vec<&'a str>,
+    pub is_macro_use_for_tests: bool,
     pub macro_export: bool,
     pub proc_macro: Option<ProcMacro<'a>>,
     /// A macro among them may add items beside this one.
@@ -73,7 +76,11 @@ impl<'a> Attributes<'a> {
                         named.extend(is_path.then_some((Named::Macro(path), is_test)));
                     }
                 }
-                "macro_use" => self.macro_use = true,
+                "macro_use" => {
+                    self.macro_use = true;
+                    self.is_macro_use_for_tests = is_test;
+                    self.used_macros.extend(tokens.list(arguments).map(|part| tokens.name(part.start)));
+                }
                 "macro_export" => self.macro_export = true,
                 "proc_macro" => self.proc_macro = Some(ProcMacro::Function),
                 "proc_macro_attribute" => self.proc_macro = Some(ProcMacro::Attribute),

@@ -129,6 +129,10 @@ pub struct Use {
     /// The name that it binds. Empty for a glob.
     pub name: Box<str>,
     pub kind: UseKind,
+    /// The names in `#[macro_use(a, b)]`.
+    pub macros: Box<[Box<str>]>,
+    /// It has `#[cfg_attr(test, macro_use)]`.
+    pub has_macros_for_tests: bool,
     pub visibility: Visibility,
     /// Under a `cfg`, or in a macro that may add one.
     pub is_conditional: bool,

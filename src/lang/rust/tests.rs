@@ -51,6 +51,81 @@ fn aliases_and_globs_hide_no_outside_path() {
 }
 
 #[test]
+fn an_outside_name_counts_for_the_file_that_gets_it_through_a_glob() {
+    let outside = |root: &str, code: &str| -> Vec<String> {
+        let found = imports(&format!("use super::*; {code}"), &[("src/lib.rs", &format!("mod user; {root}"))]);
+        found
+            .iter()
+            .filter_map(|import| Some(import.split_once("ext:")?.1.replace(" via own src/lib.rs", "")))
+            .collect()
+    };
+    assert_eq!(outside("use std::fs;", "fn f() { fs::read(1); }"), ["std::fs::read io"]);
+    assert_eq!(outside("use std::fs::read;", "fn f() { all.map(read); }"), ["std::fs::read io"]);
+    assert_eq!(
+        outside("use std::*;", "use env::var; fn f() { fs::read(1); }"),
+        ["std::env::var io", "std::fs::read io"]
+    );
+    assert_eq!(outside("use std::io::*;", "fn f() { stdin(); }"), ["std::io::stdin io"]);
+    let root = "use std::{fs::*, collections::*};";
+    assert_eq!(
+        outside(root, "fn f(_: HashMap) { File::open(1); }"),
+        ["std::collections::HashMap", "std::fs::File::open io"]
+    );
+    let root = "mod prelude { pub use json::*; } use prelude::*;";
+    assert_eq!(outside(root, "fn f() -> Value { json!(1) }"), ["serde_json::Value", "serde_json::json"]);
+    let plain = "enum E { A } use E::*; struct S<T, const N: usize>([T; N]);
+        fn f<T: Into<u8>, F>(t: T, g: F) -> Option<T::Out> { let (h, _) = g(A); h(vec![t]); drop(String::new()); None }";
+    assert_eq!(outside(root, plain), [""; 0]);
+    assert_eq!(outside(root, "macro_rules! own { () => {} } fn f() { own! { const FLAG = 1; } }"), [""; 0]);
+}
+
+#[test]
+fn a_macro_of_an_extern_crate_counts_for_the_file_that_calls_it() {
+    let root = "#[macro_use] extern crate log; #[macro_use] extern crate diesel; #[macro_use(one)] extern crate listed;
+        #[cfg_attr(test, macro_use)] extern crate approx; macro_rules! own { () => {} } mod user;";
+    let user =
+        "#[derive(Debug, Queryable)] #[helper] struct S; fn f() { info!(); table!(); one!(); println!(); own!(); }";
+    let found = imports(user, &[("src/lib.rs", root)]);
+    let want = [
+        "1 Queryable -> ext:diesel::Queryable",
+        "1 info -> ext:log::info",
+        "1 table -> ext:diesel::table",
+        "1 one -> ext:listed::one",
+        "1 own -> src/lib.rs",
+    ];
+    assert_eq!(found, want);
+}
+
+#[test]
+fn a_bare_name_is_a_function_from_a_glob_unless_it_is_a_variable() {
+    let others = [("src/lib.rs", "mod user; mod text; use text::parse;"), ("src/text.rs", "pub fn parse() {}")];
+    let is_seen =
+        |code: &str| imports(&format!("use super::*; {code}"), &others).iter().any(|it| it.contains("text.rs"));
+    for code in [
+        "fn f() { all.map(parse); }",
+        "fn f() { let parse = all.map(parse); }",
+        "fn f() { { let parse = 1; } run(1, parse) }",
+        "fn f(parse: u8) {} fn g() { assert!(all.any(parse)); }",
+        "fn f() { match x { A { parse: y } if y.any(parse) => 1 } }",
+        "const ALL: [Step; 1] = [Step { run: parse }];",
+    ] {
+        assert!(is_seen(code), "{code}");
+    }
+    for code in [
+        "fn f<T: Fn(u8)>((a, parse): (u8, T)) { run(parse) }",
+        "fn f() { let (a, [parse, ..]) = x; run(parse) }",
+        "fn f() { if let Some(A { parse, .. }) = x { parse(1) } }",
+        "fn f() { for (_, parse) in x { run(parse) } }",
+        "fn f() { x.map(|a, &parse| run(parse)); y(move |parse| parse); }",
+        "fn f() { match x { A => {} B(parse) | C { parse } if ok(parse) => run(parse), } }",
+        "fn f() { matches!(x, Some(parse) if y.has(parse)); keys!(parse, other); }",
+        "struct S { parse: u8 } fn f() { run(s.parse, S { parse: 1 }) }",
+    ] {
+        assert!(!is_seen(code), "{code}");
+    }
+}
+
+#[test]
 fn addresses_and_io_traits_are_no_io() {
     let found = imports("use std::{net::{Ipv4Addr, TcpStream}, io::{Write, Stdout}, os::raw::c_int, path::Path};", &[]);
     let io: Vec<&String> = found.iter().filter(|import| import.ends_with(" io")).collect();
@@ -126,7 +201,7 @@ fn package_docs_come_from_the_module_and_then_the_manifest() {
 /// Balanced code made of the words and signs that the scanners look for.
 fn token_soup() -> impl Strategy<Value = String> {
     let words = "use mod pub crate self super :: :: * ; ; , : ! # $ = => < > . a b user r#a é 'a 'b' \"a.rs\" \"a::b\" r#\"\"\"# 1 \
-        fn impl enum struct const extern as if else macro_rules include concat cfg cfg_attr test not any path derive serde with \
+        fn let for in | matches macro_use A impl enum struct const extern as if else macro_rules include concat cfg cfg_attr test not any path derive serde with \
         #[cfg(test)] #![cfg(a)] #[path=\"user.rs\"] /*é*/ //!\n";
     let word = prop::sample::select(words.split(' ').collect::<Vec<_>>()).prop_map(str::to_owned);
     let tree = word.prop_recursive(4, 48, 8, |inner| {

@@ -104,6 +104,8 @@ impl<'a> Walk<'_, 'a> {
             path: path.into(),
             name,
             kind,
+            has_macros_for_tests: self.attributes.is_macro_use_for_tests,
+            macros: self.attributes.used_macros.drain(..).map(Box::from).collect(),
             visibility: self.visibility,
             is_conditional,
             site,
@@ -145,9 +147,6 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn function(&mut self, name: usize) -> usize {
-        if self.group.holds != Holds::Statements {
-            self.variables = Default::default();
-        }
         let namespaces = match self.attributes.proc_macro {
             None => VALUE,
             Some(ProcMacro::Function) => MACRO,

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::locals::locals;
 use super::{Found, Holds, Spelling, Walk};
 use crate::lang::rust::attributes::Named;
+use crate::lang::rust::external::is_built_in;
 use crate::lang::rust::outline::{
     ATTRIBUTE, Context, GUESS, MACRO, MODULE, Namespaces, TYPE, VALUE, Visibility, is_capitalized,
 };
@@ -22,10 +24,13 @@ impl Walk<'_, '_> {
             }
             return self.macro_call(end - 1);
         }
+        let sees_globs = start >= self.globs_start && (self.with_tests || !self.is_test(start));
         let namespaces = match end - start {
             _ if !is_path => None,
-            1 if self.has_globs => self.namespaces_of_bare_name(start),
+            1 if sees_globs => self.namespaces_of_bare_name(start),
             1 => None,
+            // As in `T::Item`.
+            _ if sees_globs && is_capitalized(tokens.name(start)) && self.is_local(start) => None,
             _ if tokens.kind(end) == Kind::Separator && !tokens.is(end + 1, b'<') => Some(MODULE | TYPE),
             _ => Some(TYPE | VALUE),
         };
@@ -78,21 +83,37 @@ impl Walk<'_, '_> {
     }
 
     /// `None` where the word is more likely a variable, a field or a declaration than a use of an item.
-    fn namespaces_of_bare_name(&mut self, at: usize) -> Option<Namespaces> {
+    fn namespaces_of_bare_name(&self, at: usize) -> Option<Namespaces> {
         let tokens = self.tokens;
-        let (name, before, next) = (tokens.name(at), at.wrapping_sub(1), tokens.kind(at + 1));
-        let starts_entry = matches!(tokens.kind(before), Kind::Open(_) | Kind::Punct(b',' | b'<' | b'|'));
-        if is_capitalized(name) {
+        let (name, before, next) = (tokens.name(at), tokens.kind(at.wrapping_sub(1)), tokens.kind(at + 1));
+        let starts_entry = matches!(before, Kind::Open(_) | Kind::Punct(b',' | b'<' | b'|'));
+        let is_used = match next {
+            _ if matches!(name, "self" | "super" | "crate") => false,
+            // A declaration in a macro's own syntax, as in `bitflags!`.
+            _ if tokens.word(at.wrapping_sub(1)) == "const" && next == Kind::Punct(b'=') => false,
             // As in `<T: Bound>` and `Iterator<Item = u8>`.
-            let is_label = next == Kind::Punct(b':') || (next == Kind::Punct(b'=') && !tokens.is(at + 2, b'='));
-            return (!(starts_entry && is_label)).then_some(TYPE | VALUE);
-        }
-        let is_parameter = next == Kind::Punct(b':') && tokens.kind(self.group.open) == Kind::Open(b'(');
-        if is_parameter || matches!(tokens.word(before), "let" | "mut" | "ref" | "for") {
-            self.variables.insert(name);
-        }
-        let is_call = matches!(next, Kind::Open(b'(') | Kind::Separator) && name != "crate";
-        (is_call && !self.variables.contains(name)).then_some(VALUE)
+            Kind::Punct(b':') if is_capitalized(name) => !starts_entry,
+            Kind::Punct(b'=') if is_capitalized(name) => !starts_entry || tokens.is(at + 2, b'='),
+            _ if is_capitalized(name) => true,
+            Kind::Open(b'(') | Kind::Separator => true,
+            _ => !is_built_in(name) && self.is_value(at),
+        };
+        let namespaces = if is_capitalized(name) { TYPE | VALUE } else { VALUE };
+        (is_used && !self.is_local(at)).then_some(namespaces)
+    }
+
+    /// Whether the word at `at` stands where a function can be passed on, as in `map(parse)`.
+    fn is_value(&self, at: usize) -> bool {
+        let (tokens, open) = (self.tokens, self.group.open);
+        let ends_value = matches!(tokens.kind(at + 1), Kind::Close | Kind::Punct(b',' | b';'));
+        // A macro may give any meaning to a word, but hardly to the argument of a method.
+        let is_argument = tokens.kind(open) == Kind::Open(b'(') && tokens.is(open.wrapping_sub(2), b'.');
+        (ends_value || tokens.word(at + 1) == "as")
+            && (self.group.context == Context::Code || (self.group.context == Context::MacroArguments && is_argument))
+    }
+
+    fn is_local(&self, at: usize) -> bool {
+        self.locals.get_or_init(|| locals(self.tokens, self.globs_start))[at]
     }
 
     fn macro_call(&mut self, name: usize) -> usize {

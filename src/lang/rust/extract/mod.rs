@@ -2,8 +2,10 @@
 
 mod conditions;
 mod items;
+mod locals;
 mod mentions;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
@@ -52,8 +54,8 @@ pub fn test_code(text: &str) -> Result<Vec<Range<usize>>, Unreadable> {
 struct Walk<'t, 'a> {
     tokens: &'t Tokens<'a>,
     with_tests: bool,
-    /// Only a glob can bring in a name that no path in the file spells out.
-    has_globs: bool,
+    /// Only a glob can bring in a name that no path in the file spells out. None is in scope before this token.
+    globs_start: usize,
     outline: Outline,
     symbols: Option<Vec<Symbol>>,
     mentions: Vec<Found<'a>>,
@@ -73,8 +75,8 @@ struct Walk<'t, 'a> {
     tests_ahead: Vec<Range<usize>>,
     /// The conditions that have begun or are about to, innermost last, each with its tokens.
     conditions: Vec<(usize, Range<usize>)>,
-    /// The variables of the current function.
-    variables: FxHashSet<&'a str>,
+    /// For each token, whether it names a variable or a generic parameter.
+    locals: OnceCell<Vec<bool>>,
 }
 
 /// The state inside one pair of brackets.
@@ -125,15 +127,10 @@ enum Spelling {
 
 impl<'t, 'a> Walk<'t, 'a> {
     fn new(tokens: &'t Tokens<'a>, with_tests: bool, symbols: Option<Vec<Symbol>>) -> Self {
-        let is_glob = |at: usize| {
-            tokens.is(at, b'*')
-                && matches!(tokens.kind(at + 1), Kind::Close | Kind::Punct(b';' | b','))
-                && tokens.kind(at - 1) != Kind::Close
-        };
         Self {
             tokens,
             with_tests,
-            has_globs: (1..tokens.len()).any(is_glob),
+            globs_start: globs_start(tokens),
             outline: Outline {
                 blocks: vec![Block::default()],
                 conditions: vec![Condition::default()],
@@ -151,7 +148,7 @@ impl<'t, 'a> Walk<'t, 'a> {
             attribute_run: 0..0,
             tests_ahead: Vec::new(),
             conditions: Vec::new(),
-            variables: FxHashSet::default(),
+            locals: OnceCell::new(),
         }
     }
 
@@ -262,4 +259,15 @@ impl<'t, 'a> Walk<'t, 'a> {
         }
         Ok(outline)
     }
+}
+
+/// The start of the file, or of the inline module if all globs are in such modules, as those of tests usually are.
+fn globs_start(tokens: &Tokens<'_>) -> usize {
+    let is_glob = |at: usize| {
+        tokens.is(at, b'*')
+            && matches!(tokens.kind(at + 1), Kind::Close | Kind::Punct(b';' | b','))
+            && tokens.kind(at.wrapping_sub(1)) != Kind::Close
+    };
+    let with_globs = tokens.level(0..tokens.len()).filter(|&at| (at..tokens.after(at)).any(is_glob));
+    with_globs.map(|at| if tokens.word(at.wrapping_sub(2)) == "mod" { at } else { 0 }).min().unwrap_or(usize::MAX)
 }

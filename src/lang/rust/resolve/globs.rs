@@ -11,10 +11,12 @@ use super::reach::{Reach, Rough};
 use super::{Asker, Meaning, Place};
 use crate::lang::rust::cfg::contradict;
 use crate::lang::rust::modules::{ConditionId, Forest, ScopeId};
-use crate::lang::rust::outline::{ANY, Namespaces};
+use crate::lang::rust::outline::{ANY, Namespaces, is_capitalized};
 
 /// The name under which a scope is found that may bind any name.
 pub const UNSEEN: &str = "*";
+/// The name under which a scope is found that has a glob of an outside module.
+pub const OUTSIDE: &str = "::*";
 
 /// With more, one of them is likely near, and following the globs is quick.
 const FEW_BINDERS: usize = 8;
@@ -82,6 +84,9 @@ impl<'a> Globs<'a> {
         for glob in globs {
             if glob.module().is_none() && targets.contains(&glob.scope) {
                 add(UNSEEN, glob.scope, ANY, glob.visible_in);
+                if glob.is_outside() {
+                    add(OUTSIDE, glob.scope, ANY, glob.visible_in);
+                }
             }
             of_scope.entry(glob.scope).or_default().push(glob.clone());
         }
@@ -169,6 +174,11 @@ impl<'a> Globs<'a> {
 }
 
 impl Glob {
+    /// Whether it names a module of an outside crate, and no enum.
+    pub fn is_outside(&self) -> bool {
+        matches!(&self.target, Place::Outside(path) if !path.rsplit(':').next().is_some_and(is_capitalized))
+    }
+
     /// `None` for an enum, and for whatever else has names that cannot be listed.
     pub fn module(&self) -> Option<ScopeId> {
         if let Place::Module(module) = self.target { Some(module) } else { None }

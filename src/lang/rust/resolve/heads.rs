@@ -64,7 +64,7 @@ impl Resolver<'_> {
     }
 
     /// From the asker's own scope out to its module.
-    fn scopes_around(&self, asker: Asker) -> impl Iterator<Item = ScopeId> {
+    pub(super) fn scopes_around(&self, asker: Asker) -> impl Iterator<Item = ScopeId> {
         let outward = |&scope: &ScopeId| Some(&self.forest.scopes[scope]).filter(|it| it.module != scope)?.parent;
         std::iter::successors(Some(asker.scope), outward)
     }
@@ -91,7 +91,7 @@ impl Resolver<'_> {
         found
     }
 
-    fn extern_crates(&self, asker: Asker) -> impl Iterator<Item = &usize> {
+    pub(super) fn extern_crates(&self, asker: Asker) -> impl Iterator<Item = &usize> + Clone {
         let is_seen = move |&&id: &&usize| asker.is_test || !self.forest.uses[id].0.site.is_test;
         self.forest.crate_of(asker.scope).extern_crates.iter().filter(is_seen)
     }
@@ -171,12 +171,19 @@ impl Resolver<'_> {
                 found.extend(is_inside.then(|| Meaning::new(place, ANY)));
             }
         }
-        let has_no_manifest = self.package(asker).is_none_or(|package| package.is_broken);
+        if found.is_empty() && !path.starts_with(':') {
+            found = self.unlisted(path, name, wanted, asker);
+        }
+        let has_no_manifest = self.has_no_manifest(asker);
         if found.is_empty() && may_be_module && has_no_manifest && (asker.is_use || !self.may_be_unseen(name, asker)) {
             let library = self.forest.loose_libraries.get(name).map(|&root| Meaning::new(Place::Module(root), MODULE));
             found.push(library.unwrap_or_else(|| outside(name)));
         }
         found
+    }
+
+    pub(super) fn has_no_manifest(&self, asker: Asker) -> bool {
+        self.package(asker).is_none_or(|package| package.is_broken)
     }
 
     fn package(&self, asker: Asker) -> Option<&Package> {

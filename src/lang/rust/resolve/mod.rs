@@ -7,6 +7,7 @@ mod globs;
 mod heads;
 mod names;
 mod reach;
+mod unlisted;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};

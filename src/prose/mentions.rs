@@ -2,13 +2,16 @@
 //!
 //! Invariant: a missing path is an error only if it is anchored, that is, if it starts in a folder that exists.
 
+use std::cell::LazyCell;
+
+use crate::model::finding::Severity;
 use crate::model::language::Language;
 use crate::model::path::{self, RepoPath};
 use crate::prose::checker::{Checker, Verdict};
 use crate::prose::links::{self, MAX_PATH_BYTES};
 use crate::prose::page::Page;
 use crate::prose::symbols::{self, Pin};
-use crate::prose::wording::Place;
+use crate::prose::wording::{Excuse, Place};
 
 /// Commands whose first argument is a file of the project.
 const RUNNERS: [&str; 10] =
@@ -47,8 +50,29 @@ pub fn verify(checker: &Checker<'_>, page: &Page<'_>, code: &str, place: Place) 
         None => code.trim(),
     };
     let is_two_words = || written.matches('/').count() == 1 && !written.contains('.');
-    let is_hedged = || page.wording.hedges_code(place) || (is_two_words() && page.wording.speaks_of_names(place));
-    verify_path(checker, page, written, &is_hedged)
+    let excuse = LazyCell::new(|| page.wording.excuse(place));
+    let is_hedged = || *excuse == Excuse::Sure || (is_two_words() && page.wording.speaks_of_names(place));
+    match verify_path(checker, page, written, &is_hedged) {
+        Verdict::Dead(fault) if fault.code != "dead-symbol" && *excuse == Excuse::Doubtful => match fault.severity {
+            Severity::Error => Verdict::Dead(fault).softened(),
+            // Both the path and the words are in doubt.
+            Severity::Warning => Verdict::NoClaim,
+        },
+        // A file's name may be a placeholder while its folder is not.
+        Verdict::NoClaim
+            if written.contains('/')
+                && is_literal(written)
+                && has_placeholder(checker, path::file_name(written))
+                && page.wording.affirms(place)
+                && *excuse == Excuse::None =>
+        {
+            match verify_path(checker, page, &format!("{}/", path::parent(written)), &is_hedged) {
+                Verdict::Dead(fault) => Verdict::Dead(fault).softened(),
+                _ => Verdict::NoClaim,
+            }
+        }
+        verdict => verdict,
+    }
 }
 
 /// `is_hedged` says whether the words around the path take the claim back.

@@ -18,7 +18,7 @@ pub fn locals(tokens: &Tokens<'_>, start: usize) -> Vec<bool> {
     let mut scopes: FxHashMap<&str, Range<usize>> = FxHashMap::default();
     let mut groups = vec![Group { open: usize::MAX, end: tokens.len(), has_arms: false }];
     let mut pattern = Pattern { tokens: 0..0, scope: 0..0 };
-    for at in start..tokens.len() {
+    for (at, is_local) in is_local.iter_mut().enumerate().skip(start) {
         let group = groups[groups.len() - 1];
         if at >= pattern.tokens.end
             && let Some(next) = pattern_at(tokens, at, group)
@@ -33,12 +33,12 @@ pub fn locals(tokens: &Tokens<'_>, start: usize) -> Vec<bool> {
             }
             Kind::Close if groups.len() > 1 => groups.truncate(groups.len() - 1),
             Kind::Word if pattern.tokens.contains(&at) && binds(tokens, at, group, &pattern) => {
-                is_local[at] = true;
+                *is_local = true;
                 let scope = scopes.entry(tokens.name(at)).or_default();
                 let start = if scope.contains(&at) { scope.start } else { pattern.scope.start };
                 *scope = start..scope.end.max(pattern.scope.end);
             }
-            Kind::Word => is_local[at] = scopes.get(tokens.name(at)).is_some_and(|scope| scope.contains(&at)),
+            Kind::Word => *is_local = scopes.get(tokens.name(at)).is_some_and(|scope| scope.contains(&at)),
             _ => {}
         }
     }

@@ -1,20 +1,12 @@
 //! The project's name and web address.
 
-use serde_json::Value;
-
 use crate::commands::Project;
 use crate::host::remote;
-use crate::model::markdown;
 use crate::model::tree::Tree;
+use crate::model::{manifest, markdown};
 use crate::prose;
 
-/// Where manifests state a name, as JSON pointers.
-const NAMES: [(&str, &str); 4] = [
-    ("Cargo.toml", "/package/name"),
-    ("pyproject.toml", "/project/name"),
-    ("pyproject.toml", "/tool/poetry/name"),
-    ("package.json", "/name"),
-];
+const NAMING_MANIFESTS: [&str; 3] = ["Cargo.toml", "pyproject.toml", "package.json"];
 /// An address without a scheme may be a Go module's alias, unless it starts with one of these.
 const FORGES: [&str; 4] = ["github.com/", "gitlab.com/", "codeberg.org/", "bitbucket.org/"];
 const INTO_FOLDER: &str = "/tree/HEAD/";
@@ -44,14 +36,9 @@ impl Identity {
 }
 
 fn stated_name(tree: &Tree) -> Option<String> {
-    NAMES.into_iter().find_map(|(manifest, pointer)| {
-        let text = tree.text(tree.file(manifest)?).ok()?;
-        let value: Value =
-            if manifest.ends_with(".json") { serde_json::from_str(&text).ok()? } else { toml::from_str(&text).ok()? };
-        // The private manifest at the top of a monorepo has a name such as `root`.
-        let name = value.pointer(pointer)?.as_str().filter(|name| !name.trim().is_empty())?;
-        (value["private"] != true).then(|| name.to_owned())
-    })
+    // The private manifest at the top of a monorepo has a name such as `root`.
+    let is_public = |file: &&str| manifest::read(tree, file).is_some_and(|content| content["private"] != true);
+    NAMING_MANIFESTS.into_iter().filter(is_public).find_map(|file| manifest::name(tree, file))
 }
 
 /// The page of a repository that git reaches at `written`, without credentials. `None` for a folder or an ssh alias.

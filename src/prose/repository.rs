@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use crate::config::Config;
-use crate::model::path;
 use crate::model::tree::Tree;
+use crate::model::{manifest, path};
 
 /// A clone does not say which branch is the default, so each of the usual names is taken for it.
 const DEFAULT_BRANCHES: [&str; 4] = ["HEAD", "main", "master", "trunk"];
@@ -86,10 +86,8 @@ pub fn stated_address(tree: &Tree) -> Option<String> {
     STATEMENTS.iter().find_map(|(manifest, pointers)| stated(tree, manifest, pointers)).or_else(|| go_module(tree))
 }
 
-fn stated(tree: &Tree, manifest: &str, pointers: &[&str]) -> Option<String> {
-    let text = tree.text(tree.file(manifest)?).ok()?;
-    let value: Value =
-        if manifest.ends_with(".json") { serde_json::from_str(&text).ok()? } else { toml::from_str(&text).ok()? };
+fn stated(tree: &Tree, file: &str, pointers: &[&str]) -> Option<String> {
+    let value = manifest::read(tree, file)?;
     let address = pointers.iter().find_map(|pointer| value.pointer(pointer)?.as_str())?;
     // npm's short form.
     let short = address.strip_prefix("github:").or((!address.contains(':')).then_some(address));
@@ -101,10 +99,9 @@ fn stated(tree: &Tree, manifest: &str, pointers: &[&str]) -> Option<String> {
 }
 
 fn go_module(tree: &Tree) -> Option<String> {
-    let text = tree.text(tree.file("go.mod")?).ok()?;
-    let module = text.lines().find_map(|line| line.strip_prefix("module"))?.split_whitespace().next()?;
+    let module = manifest::name(tree, "go.mod")?;
     let is_version = |segment: &str| segment.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok());
-    let mut segments = module.trim_matches('"').split('/');
+    let mut segments = module.split('/');
     let address = segments.by_ref().take(3).collect::<Vec<_>>().join("/");
     let folder = segments.filter(|segment| !is_version(segment)).collect::<Vec<_>>().join("/");
     Some(format!("{address}/tree/HEAD/{folder}"))

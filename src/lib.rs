@@ -2,16 +2,16 @@
 //!
 //! Data flows one way: config, walk, extract, resolve, graph, findings and regions, then write or compare.
 
-pub mod adr;
+mod adr;
 pub mod cli;
-pub mod commands;
+mod commands;
 pub mod config;
-pub mod host;
-pub mod lang;
+mod host;
+mod lang;
 pub mod model;
 pub mod overview;
-pub mod proposal;
-pub mod prose;
+mod proposal;
+mod prose;
 pub mod render;
-pub mod review;
-pub mod rules;
+mod review;
+mod rules;

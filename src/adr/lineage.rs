@@ -2,9 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crate::adr::{Log, Record, RelationKind};
+use crate::adr::{Log, Record, RelationKind, Status};
 
 impl Log {
+    /// A record's status, where the word of a successor counts more than its own.
+    pub fn standing(&self, record: &Record) -> Status {
+        if self.successors(record).is_empty() { record.status } else { Status::Superseded }
+    }
+
     /// The records that supersede `record`, whichever of the two says so. One that is only proposed does not yet.
     pub fn successors(&self, record: &Record) -> Vec<&Record> {
         let successors = self.position(&record.file).map(|index| &self.successors[index]);

@@ -26,5 +26,5 @@ pub use date::read as read_date;
 pub use lint::{lint, unreadable};
 pub use log::{Drafts, Log};
 pub use record::Record;
-pub use relations::{Relation, RelationKind};
+pub use relations::RelationKind;
 pub use status::Status;

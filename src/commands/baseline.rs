@@ -1,6 +1,6 @@
 //! `archdoc baseline`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::commands::examination::{Examination, examine};
 use crate::commands::{Outcome, Project, Survey};
@@ -31,6 +31,10 @@ pub fn run(start: &Root, arguments: &Arguments) -> Result<Outcome> {
     }
     let added = open_entries(&project, &examination);
     let exists = project.tree.exists(FILE_NAME);
+    ensure!(
+        exists || !project.tree.is_ignored(FILE_NAME, false),
+        "git ignores {FILE_NAME}; add `!{FILE_NAME}` to .gitignore"
+    );
     if exists && !arguments.grow && !added.is_empty() {
         let new = count(added.len(), "new entry");
         console::hint(&format!(

@@ -1,4 +1,4 @@
-//! Code comments that cite a decision.
+//! Citations of a decision that no longer holds, in code comments and in the config.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -6,12 +6,14 @@ use rayon::prelude::*;
 
 use crate::adr::citation::{self, Citation};
 use crate::adr::{Log, Record};
+use crate::config::Config;
 use crate::lang;
 use crate::model::finding::Finding;
 use crate::model::language::Language;
 use crate::model::lines::{Lines, line_around};
 use crate::model::tree::{FileId, Tree};
 use crate::model::words;
+use crate::rules::Owner;
 
 /// Collects the files that may cite a record, while they are read for other ends.
 #[derive(Default)]
@@ -46,9 +48,36 @@ impl Citations {
     }
 }
 
+/// The rings and rules that rest on a record which is missing or no longer holds.
+pub fn in_config(config: &Config, log: &Log) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for owner in Owner::all(config) {
+        for (position, name) in owner.decisions(config).iter().enumerate() {
+            let (fault, successors) = match log.find(name) {
+                Ok(record) if log.standing(record).is_dead() => {
+                    (format!("that is {}", log.standing(record).name()), log.successors(record))
+                }
+                Ok(_) => continue,
+                Err(cause) => (cause, Vec::new()),
+            };
+            let help = match successors.is_empty() {
+                true => "cite a decision that holds, or drop what no longer has a reason".to_owned(),
+                false => format!(
+                    "see whether it still holds under {}, and cite that",
+                    words::list(successors.iter().map(|record| record.label()), "and")
+                ),
+            };
+            let message = format!("`{}` rests on {name}, but {fault}", owner.name(config));
+            let finding = config.finding_at(&format!("{}/adr/{position}", owner.key()), "dead-decision", message);
+            findings.push(finding.with_rule(owner.name(config)).with_help(help));
+        }
+    }
+    findings
+}
+
 /// Where a number is used twice, the comment may mean the record that still stands.
 fn stands(log: &Log, number: u64) -> bool {
-    log.numbered(number).any(|record| !record.status.is_dead()) || log.has_unread(number)
+    log.numbered(number).any(|record| !log.standing(record).is_dead()) || log.has_unread(number)
 }
 
 fn in_comments(log: &Log, file: &str, text: &str) -> Vec<Finding> {

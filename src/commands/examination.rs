@@ -6,15 +6,14 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::adr::{self, Log};
-use crate::commands::citations::Citations;
-use crate::commands::{Project, Survey, pages};
+use crate::commands::citations::{self, Citations};
+use crate::commands::{Project, Survey, page_lints, pages};
 use crate::host::console;
 use crate::lang::{self, Sources};
 use crate::model::baseline::{self, Baseline};
 use crate::model::finding::{Entry, Finding, Section};
 use crate::model::language::Language;
 use crate::model::tree::FileId;
-use crate::model::words;
 use crate::prose;
 use crate::render::report::{Checked, Report};
 use crate::rules::{self, Owner, Standing};
@@ -80,8 +79,15 @@ pub fn examine(project: &Project, baseline: &Baseline, sections: &[Section]) -> 
     report.checked.baselined += before - report.findings.len();
     // What an unread file imports is not known, so nor is what has been fixed.
     let is_complete = survey.as_ref().is_none_or(|survey| survey.verdict.is_complete(&survey.graph));
+    // Nor does a rule with a typo, or a page that cannot be read, show that anything was fixed.
+    let doubts: Vec<&Finding> = report
+        .findings
+        .iter()
+        .filter(|finding| ["empty-selector", "unreadable-page"].contains(&finding.code))
+        .collect();
     let is_known = |entry: &Entry| {
         has(entry.section)
+            && !doubts.iter().any(|doubt| doubt.rule.as_ref() == Some(&entry.rule) || doubt.path == entry.path)
             && (is_complete || entry.section != Section::Rules)
             && (is_log_complete || entry.section != Section::Adr)
     };
@@ -125,36 +131,8 @@ fn add_rules(report: &mut Report, project: &Project, survey: &Survey, log: Optio
     };
     report.findings.extend(rules::graph_findings(&project.tree, &project.config, graph));
     report.findings.extend(verdict.faults.iter().cloned());
-    report.findings.extend(log.into_iter().flat_map(|log| dead_decisions(project, log)));
+    report.findings.extend(log.into_iter().flat_map(|log| citations::in_config(config, log)));
     report.findings.extend(rules::violation_findings(config, graph, verdict, cite));
-}
-
-/// The rings and rules that rest on a record which is missing or no longer holds.
-fn dead_decisions(project: &Project, log: &Log) -> Vec<Finding> {
-    let config = &project.config;
-    let mut findings = Vec::new();
-    for owner in Owner::all(config) {
-        for (position, name) in owner.decisions(config).iter().enumerate() {
-            let (fault, successors) = match log.find(name) {
-                Ok(record) if record.status.is_dead() => {
-                    (format!("that is {}", record.status.name()), log.successors(record))
-                }
-                Ok(_) => continue,
-                Err(cause) => (cause, Vec::new()),
-            };
-            let help = match successors.is_empty() {
-                true => "cite a decision that holds, or drop what no longer has a reason".to_owned(),
-                false => format!(
-                    "see whether it still holds under {}, and cite that",
-                    words::list(successors.iter().map(|record| record.label()), "and")
-                ),
-            };
-            let message = format!("`{}` rests on {name}, but {fault}", owner.name(config));
-            let finding = config.finding_at(&format!("{}/adr/{position}", owner.key()), "dead-decision", message);
-            findings.push(finding.with_rule(owner.name(config)).with_help(help));
-        }
-    }
-    findings
 }
 
 fn add_pages(report: &mut Report, project: &Project, survey: &Survey, log: &Log) -> Result<()> {
@@ -165,7 +143,7 @@ fn add_pages(report: &mut Report, project: &Project, survey: &Survey, log: &Log)
     let architecture = survey.architecture(project, log, &templates);
     let has_violations = survey.verdict.violations.iter().any(|violation| violation.standing == Standing::Open);
     let planned = pages::plan(project, &architecture)?;
-    report.findings.extend(pages::stray_regions(project, &planned));
+    report.findings.extend(page_lints::stray_regions(project, &planned));
     for page in planned {
         report.checked.pages += 1;
         report.checked.regions += page.updated.as_ref().map_or(0, |updated| updated.regions);
@@ -177,7 +155,7 @@ fn add_pages(report: &mut Report, project: &Project, survey: &Survey, log: &Log)
             }
         }));
     }
-    report.findings.extend(pages::idle_descriptions(&architecture));
+    report.findings.extend(page_lints::idle_descriptions(&architecture));
     Ok(())
 }
 

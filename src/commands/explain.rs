@@ -49,9 +49,7 @@ fn locate(project: &Project, start: &Root, written: &str) -> Option<RepoPath> {
         return project.root.relative(&project.root.locate(written).ok()?);
     }
     let known_depth = |candidate: &RepoPath| {
-        let known = std::iter::once(candidate.as_str())
-            .chain(path::ancestors(candidate))
-            .position(|part| project.tree.exists(part));
+        let known = path::upward(candidate.as_str()).position(|part| project.tree.exists(part));
         known.unwrap_or(usize::MAX)
     };
     let candidates = [

@@ -52,7 +52,7 @@ pub fn run(start: &Root, _: &Arguments) -> Result<Outcome> {
 }
 
 /// The changes that bring every page up to date. One page that needs a person's help stops them all.
-pub fn page_changes(project: &Project, survey: &Survey, log: &Log) -> Result<Vec<Change>> {
+fn page_changes(project: &Project, survey: &Survey, log: &Log) -> Result<Vec<Change>> {
     let templates = project.templates()?;
     let pages = pages::plan(project, &survey.architecture(project, log, &templates))?;
     match pages.iter().find_map(|page| page.updated.as_ref().err()) {

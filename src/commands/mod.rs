@@ -15,6 +15,7 @@ pub mod man;
 #[cfg(feature = "site")]
 pub mod mdbook;
 pub mod new_adr;
+mod page_lints;
 pub mod pages;
 mod project;
 mod publication;

@@ -26,7 +26,7 @@ impl EachPattern {
 
     /// The one of `path` and its folders that matches, and its mention.
     pub fn covering<'a>(&self, path: &'a str, template: Option<&str>) -> Option<(&'a str, String)> {
-        let mut candidates = std::iter::once(path).chain(path::ancestors(path));
+        let mut candidates = path::upward(path);
         candidates.find_map(|candidate| Some((candidate, self.fill(candidate, template)?)))
     }
 

@@ -204,6 +204,13 @@ pub enum TypeOnly {
     Allow,
 }
 
+impl Rule {
+    /// Whether it demands something of paths, which need hold no source code.
+    pub fn is_about_paths(&self) -> bool {
+        self.must_exist.is_some() || self.must_not_exist.is_some() || self.each.is_some()
+    }
+}
+
 impl RegionKind {
     pub const ALL: [Self; 5] = [Self::Diagram, Self::Rings, Self::Map, Self::Rules, Self::Decisions];
 

@@ -108,6 +108,10 @@ impl Config {
         self.exclude.iter().any(|pattern| pattern.matches(path))
     }
 
+    pub fn lists_as_test(&self, path: &str) -> bool {
+        self.tests.iter().any(|pattern| pattern.matches(path))
+    }
+
     /// Whether any rule looks at test code.
     pub fn judges_tests(&self) -> bool {
         self.rules.iter().any(|rule| rule.tests)

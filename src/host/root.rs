@@ -160,7 +160,7 @@ impl Root {
     }
 
     /// Removes a file, and the folders that this leaves empty.
-    pub fn remove(&self, file: &str) -> io::Result<()> {
+    fn remove(&self, file: &str) -> io::Result<()> {
         fs::remove_file(self.directory.join(file))?;
         // A folder that still holds something refuses, which ends the climb.
         let mut folders = path::ancestors(file).filter(|folder| !folder.is_empty());

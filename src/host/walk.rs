@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::host::ignores::Ignores;
 use crate::host::root::Root;
 use crate::host::tracked::Tracked;
+use crate::model::language::Language;
 use crate::model::path::{self, RepoPath};
 use crate::model::tree::{Contents, Listing, MAX_FILE_BYTES, Tree, Unreadable};
 
@@ -127,7 +128,9 @@ impl Found {
     fn add_tracked(&mut self, root: &Root, tracked: &Tracked) {
         self.listing.foreign.extend(tracked.submodules());
         let listed: FxHashSet<&str> = self.listing.files.iter().map(RepoPath::as_str).collect();
-        let is_built = |file: &str| self.sites.iter().any(|site| path::is_within(file, site));
+        // No site holds other source than scripts, so a stray marker hides none.
+        let may_be_built = |file: &str| Language::of(file).is_none() || path::extension(file) == "js";
+        let is_built = |file: &str| may_be_built(file) && self.sites.iter().any(|site| path::is_within(file, site));
         let unlisted = tracked.files().filter(|file| !listed.contains(file) && !is_built(file));
         // On a file system that ignores case or accents, git's spelling may name a file that is already listed.
         let is_there = |file: &&str| {

@@ -53,8 +53,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(sources: &'a Sources<'a>, language: Language, front_end: &'a dyn FrontEnd, files: &[FileId]) -> Self {
-        let is_declared_test =
-            |file| sources.config.tests.iter().any(|pattern| pattern.matches(sources.tree.path(file)));
+        let is_declared_test = |file| sources.config.lists_as_test(sources.tree.path(file));
         let role = |file| match front_end.role(file) {
             Role::Production if is_declared_test(file) => Role::Test,
             role => role,

@@ -83,8 +83,10 @@ fn holds_no_source(tree: &Tree, folder: &str) -> bool {
     let parent = path::parent(folder);
     let beside_manifest =
         || tree.files_in(parent).any(|(_, file)| Language::of_manifest(path::file_name(file)).is_some());
+    let is_package =
+        || ["__init__.py", "Cargo.toml", "package.json"].iter().any(|entry| tree.exists(&path::child(folder, entry)));
     name == "node_modules"
-        || (name == "vendor" && beside_manifest())
+        || (name == "vendor" && beside_manifest() && !is_package())
         || (name.starts_with('.') && (parent.is_empty() || beside_manifest()))
 }
 

@@ -69,7 +69,12 @@ pub fn parent(path: &str) -> &str {
 
 /// The folders above `path`, nearest first, ending with the root.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path))).skip(1)
+    upward(path).skip(1)
+}
+
+/// `path` itself, and then the folders above it.
+pub fn upward(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path)))
 }
 
 pub fn file_name(path: &str) -> &str {

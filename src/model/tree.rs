@@ -81,6 +81,7 @@ impl Tree {
     }
 
     /// A tree held in memory.
+    #[cfg(test)]
     pub fn from_files<P: AsRef<str>, B: Into<Vec<u8>>>(files: impl IntoIterator<Item = (P, B)>) -> Self {
         let files: FxHashMap<RepoPath, Vec<u8>> =
             files.into_iter().map(|(path, bytes)| (RepoPath::new(path.as_ref()), bytes.into())).collect();

@@ -89,20 +89,20 @@ impl<'a> Explanation<'a> {
         let cited: Vec<&Record> =
             owners.flat_map(|owner| owner.decisions(config)).filter_map(|name| log.find(name).ok()).collect();
         let governs = |record: &&Record| {
-            let claims_it =
-                !record.status.is_dead() && record.governs.iter().any(|selector| config.selects(selector, &path));
+            let claims_it = !log.standing(record).is_dead()
+                && record.governs.iter().any(|selector| config.selects(selector, &path));
             claims_it || cited.iter().any(|cited| cited.file == record.file)
         };
         let decision = |record: &'a Record| DecisionFacts {
             file: &record.file,
             number: record.number,
             title: &record.title,
-            status: record.status,
+            status: log.standing(record),
         };
         Self {
             exists: tree.exists(&path),
             excluded: config.excludes(&path),
-            test: config.tests.iter().any(|pattern| pattern.matches(&path)),
+            test: config.lists_as_test(&path),
             ring: ring.map(|index| RingFacts::new(config, index)),
             rings: config.rings.iter().map(|ring| ring.name.as_str()).collect(),
             rules: rules.iter().map(rule_facts).collect(),

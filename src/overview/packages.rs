@@ -84,7 +84,7 @@ fn package_path<'a>(
     let stands_alone = |candidate: &&str| {
         path::depth(candidate) <= depth || manifest_folders.contains(candidate) || is_ring_root(candidate)
     };
-    let package = std::iter::once(folder).chain(path::ancestors(folder)).find(stands_alone).unwrap_or(folder);
+    let package = path::upward(folder).find(stands_alone).unwrap_or(folder);
     // A workspace member is known by its own folder, not by its `src`.
     match package.strip_suffix("/src") {
         Some(member)

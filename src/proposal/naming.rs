@@ -99,7 +99,7 @@ pub fn label_fringe(mut kinds: Vec<Fringe>) -> Label {
         _ => "tooling",
     };
     let listed = words::list(kinds.iter().map(|kind| kind.phrase()), "and");
-    (name.to_owned(), Some(format!("{}{}.", listed[..1].to_uppercase(), &listed[1..])))
+    (name.to_owned(), Some(words::capitalised(&listed) + "."))
 }
 
 /// The name of the layer, family or folder that makes up most of the band.

@@ -108,7 +108,7 @@ impl<'a> Outline<'a> {
     }
 
     fn folder(&mut self, known: &mut FxHashMap<&'a str, EntryId>, folder: &'a str) -> EntryId {
-        let upward = std::iter::once(folder).chain(path::ancestors(folder));
+        let upward = path::upward(folder);
         let missing: Vec<&str> = upward.take_while(|folder| !known.contains_key(folder)).collect();
         for folder in missing.into_iter().rev() {
             let id = self.add(folder, Kind::Folder, known[path::parent(folder)]);

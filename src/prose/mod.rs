@@ -20,7 +20,6 @@ mod wording;
 
 use rayon::prelude::*;
 
-pub use anchors::slug;
 pub use repository::{Repository, stated_address};
 
 use crate::adr::Log;

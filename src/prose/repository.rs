@@ -90,7 +90,9 @@ fn stated(tree: &Tree, file: &str, pointers: &[&str]) -> Option<String> {
     let value = manifest::read(tree, file)?;
     let address = pointers.iter().find_map(|pointer| value.pointer(pointer)?.as_str())?;
     // npm's short form.
-    let short = address.strip_prefix("github:").or((!address.contains(':')).then_some(address));
+    let short = address
+        .strip_prefix("github:")
+        .or((!address.contains(':') && address.matches('/').count() == 1).then_some(address));
     let address = short.map_or(address.to_owned(), |short| format!("github.com/{short}"));
     Some(match value.pointer("/repository/directory").and_then(Value::as_str) {
         Some(folder) => format!("{}/tree/HEAD/{folder}", address.trim_end_matches(".git")),

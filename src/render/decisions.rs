@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::adr::{self, Log, Record, RelationKind, Status};
 use crate::config::Config;
+use crate::model::words;
 use crate::model::{markdown, path};
 use crate::render::diagram::{Arrow, Diagram};
 use crate::render::templates::Templates;
@@ -34,8 +35,10 @@ pub fn region(log: &Log, config: &Config, page: &str, templates: &Templates) -> 
     let rings = config.rings.iter().map(|ring| (&ring.name, &ring.adr));
     let rules = config.rules.iter().filter(|rule| !rule.target).map(|rule| (&rule.name, &rule.adr));
     for (name, cited) in rings.chain(rules) {
-        let accepted =
-            cited.iter().filter_map(|cited| log.find(cited).ok()).filter(|record| record.status == Status::Accepted);
+        let accepted = cited
+            .iter()
+            .filter_map(|cited| log.find(cited).ok())
+            .filter(|record| log.standing(record) == Status::Accepted);
         for index in accepted.filter_map(|record| log.position(&record.file)).collect::<BTreeSet<_>>() {
             rows[index].enforced_by.push(markdown::cell_code(name));
         }
@@ -116,7 +119,7 @@ impl Row {
         let status = match (record.status, &record.status_text) {
             (Status::Other, Some(text)) if text.split(' ').count() <= MAX_STATUS_WORDS => markdown::escape(text),
             (Status::None, _) => "Not stated".to_owned(),
-            _ => name[..1].to_uppercase() + &name[1..],
+            _ => words::capitalised(name),
         };
         Self {
             number: record.number.map(|number| number.to_string()).unwrap_or_default(),

@@ -15,5 +15,3 @@ pub mod site;
 pub mod templates;
 pub mod terminal;
 pub mod wiki;
-
-pub use book_files::book_files;

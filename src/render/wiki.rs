@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use rayon::prelude::*;
 
 use crate::model::lines::line_ending;
@@ -12,6 +12,7 @@ use crate::model::markdown::{self, encode_path, escape};
 use crate::model::path::{self, RepoPath};
 use crate::model::regions;
 use crate::model::tree::FileId;
+use crate::model::words;
 use crate::render::publish::outline::{self, Entry};
 use crate::render::publish::{self, Document, Library, Medium, Names, Role};
 
@@ -69,7 +70,10 @@ pub fn with_contents(file: &str, text: &str, contents: &str, may_append: bool) -
         Some(region) => [&text[..region.body.start], &body, &text[region.body.end..]].concat(),
         None if may_append => {
             let gap = ending.repeat(if text.is_empty() { 0 } else { 2 - usize::from(text.ends_with('\n')) });
-            [text, &gap, &regions::begin(REGION), ending, &body, regions::END, ending].concat()
+            let longer = [text, &gap, &regions::begin(REGION), ending, &body, regions::END, ending].concat();
+            let reads_back = regions::find(&longer).is_ok_and(|regions| regions.len() > found.len());
+            ensure!(reads_back, "{file} ends inside a code block or comment that is not closed");
+            longer
         }
         None => text.to_owned(),
     })
@@ -90,8 +94,7 @@ fn wanted_name(library: &Library<'_>, document: &Document) -> String {
         (_, _, name) if name.is_empty() => "Overview".to_owned(),
         (_, _, name) => name,
     };
-    let mut letters = name.trim_start_matches('_').chars().take(LONGEST_NAME);
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    words::capitalised(&name.trim_start_matches('_').chars().take(LONGEST_NAME).collect::<String>())
 }
 
 impl View<'_> {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::adr::{Log, Record, Status};
+use crate::adr::{Record, Status};
 use crate::model::path::RepoPath;
 use crate::model::pattern::PathPattern;
 use crate::model::selector::Selector;
@@ -90,7 +90,7 @@ pub(super) fn governing(comparison: &Comparison<'_>, touched: &[RepoPath]) -> Ve
     let (config, touched) = (comparison.new.config, Touched::new(comparison, touched));
     let mut found: BTreeMap<Option<usize>, Governing> = BTreeMap::new();
     let mut add = |record: &Record, through: &str, files: &[&RepoPath]| {
-        if holds(log, record) && !files.is_empty() {
+        if log.standing(record) == Status::Accepted && !files.is_empty() {
             let empty = || Governing { record: Named::of(record), through: BTreeSet::new(), files: BTreeSet::new() };
             let governing = found.entry(log.position(&record.file)).or_insert_with(empty);
             governing.through.insert(through.to_owned());
@@ -144,11 +144,6 @@ impl<'a> Touched<'a> {
             (None, Selector::External(_)) => Vec::new(),
         }
     }
-}
-
-/// Accepted, and not superseded by a record that says so.
-fn holds(log: &Log, record: &Record) -> bool {
-    record.status == Status::Accepted && log.successors(record).is_empty()
 }
 
 fn matching<'a>(pattern: &PathPattern, sorted: &'a [RepoPath]) -> impl Iterator<Item = &'a RepoPath> {

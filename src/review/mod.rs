@@ -142,9 +142,7 @@ impl Comparison<'_> {
     /// Whether an old file is still there, but today's config no longer counts it. Its imports have not vanished.
     fn is_left_out(&self, file: &str) -> bool {
         let Side { config, tree, .. } = self.new;
-        (config.excludes(file) || config.tests.iter().any(|pattern| pattern.matches(file)))
-            && tree.exists(file)
-            && !self.new.is_production(file)
+        (config.excludes(file) || config.lists_as_test(file)) && tree.exists(file) && !self.new.is_production(file)
     }
 
     /// Whether what an old file imports today is not known.

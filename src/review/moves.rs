@@ -63,7 +63,7 @@ impl<'a> Moves<'a> {
     pub fn follow<'p>(&self, old: &'p str) -> Cow<'p, str> {
         let (before, after) = self.packages;
         let moved = || {
-            let package = std::iter::once(old).chain(path::ancestors(old)).find_map(|folder| before.at(folder))?;
+            let package = path::upward(old).find_map(|folder| before.at(folder))?;
             let (from, to) = (&before.all[package].path, &after.all[self.successors[package]?].path);
             let new = path::below(old, from).map_or(Some(to.clone()), |rest| path::join(to, rest))?;
             (!self.trees.1.exists(old) && !self.trees.0.exists(&new)).then(|| new.to_string())

@@ -100,6 +100,10 @@ impl Verdict {
 
     pub fn state(&self, config: &Config, owner: Owner) -> State {
         let is_target = owner.rule(config).is_some_and(|rule| rule.target);
+        let name = Some(owner.name(config));
+        if self.faults.iter().any(|fault| fault.code == "empty-selector" && fault.rule.as_deref() == name) {
+            return State::Broken;
+        }
         match self.of(owner).iter().map(|violation| violation.standing).max() {
             None if is_target => State::TargetMet,
             None => State::Enforced,

@@ -33,8 +33,6 @@ pub struct Mark {
 pub struct Route<'a> {
     source: &'a Source,
     pub edge: &'a Edge,
-    /// The node of `edge` that the way goes through.
-    pub first: NodeId,
     pub mark: Mark,
 }
 
@@ -114,7 +112,7 @@ impl<'a> Reach<'a> {
         let nodes = edges.flat_map(|edge| edge.reached().map(move |node| (edge, node)));
         let routes = nodes.filter(|&(_, node)| node != source.node()).filter_map(|(edge, first)| {
             let mark = self.marks[first].into_iter().flatten().find(|mark| Some(mark.label) != except)?;
-            Some(Route { source, edge, first, mark })
+            Some(Route { source, edge, mark })
         });
         routes.min_by_key(|route| route.mark.distance)
     }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
 
-use crate::config::{Config, Selectors};
+use crate::config::Config;
 use crate::model::finding::Finding;
 use crate::model::graph::{Graph, Node, NodeId};
 use crate::model::import::External;
@@ -49,10 +49,6 @@ impl<'a> Selection<'a> {
             }
         }
         selected
-    }
-
-    pub fn union(&self, selectors: &Selectors) -> FixedBitSet {
-        selectors.iter().fold(self.none(), |selected, selector| &selected | &self.nodes(selector))
     }
 
     pub fn paths(&self, pattern: &PathPattern) -> FixedBitSet {

@@ -173,6 +173,24 @@ fn what_must_be_fixed_cannot_be_baselined() {
 }
 
 #[test]
+fn a_typo_in_a_rule_pays_off_nothing() {
+    let repo = project("rules:\n  - {name: r, in: core, must_not_import: db}\n");
+    repo.ok(&["baseline"]);
+    let recorded = repo.read("archdoc.baseline");
+    repo.replace("archdoc.yaml", "in: core", "in: cor");
+    repo.ok(&["generate"]);
+    assert_eq!(repo.read("archdoc.baseline"), recorded);
+    assert!(repo.read("docs/architecture.md").contains("| Broken |"));
+}
+
+#[test]
+fn a_baseline_that_git_would_ignore_is_refused() {
+    let repo = project(RINGS);
+    repo.write(".gitignore", "*.baseline\n");
+    repo.run(&["baseline"]).exits(2).says("git ignores archdoc.baseline");
+}
+
+#[test]
 fn a_damaged_baseline_is_refused_with_its_line() {
     let repo = project(RINGS);
     repo.write("archdoc.baseline", "rules\tcore\tcore/a.ts\tdb/x.ts\n<<<<<<< ours\n");

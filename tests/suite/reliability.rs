@@ -72,6 +72,15 @@ fn a_tracked_file_counts_though_it_is_ignored() {
 }
 
 #[test]
+fn the_mark_of_a_built_site_hides_no_tracked_source() {
+    let repo = project();
+    repo.write("core/x/.archdoc-site", "");
+    repo.write("core/x/b.ts", "import '../../db/x';\n");
+    repo.commit();
+    assert_eq!(repo.faults("rules"), ["ring-violation core/x/b.ts:1"]);
+}
+
+#[test]
 fn only_the_repositorys_own_ignore_files_count() {
     let outer = Repo::new(&[(".gitignore", "*\n!.gitignore\n")]);
     outer.commit();

@@ -151,6 +151,8 @@ fn an_ignored_file_is_judged_by_the_path_that_its_import_names() {
         ("db/b.ts", ""),
     ]);
     assert_eq!(repo.faults("rules"), ["ring-violation core/a.ts:1"]);
+    repo.write("core/a.ts", "import 'db/b';\n");
+    assert_eq!(repo.faults("rules"), ["unresolved-import core/a.ts:1", "ring-violation core/a.ts:1"]);
     repo.write("core/a.ts", "import './gone';\n");
     assert_eq!(repo.faults("rules"), ["unresolved-import core/a.ts:1"]);
     repo.ok(&["check", "--only", "rules"]);

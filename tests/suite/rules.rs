@@ -30,6 +30,7 @@ fn must_not_import() {
     assert_eq!(faults(&repo, "must_not_import: 'ext:io'"), ["forbidden-import lib/query.ts:2"]);
     assert_eq!(faults(&repo, "in: app, must_not_import: db, type_only: allow"), QUIET);
     assert_eq!(faults(&repo, "in: app, must_not_import: [ui, 'ext:unused']"), QUIET);
+    assert_eq!(faults(&repo, "must_not_import: [ui, app]"), ["forbidden-import ui/page.ts:1"]);
     assert_eq!(faults(&repo, "in: ap, must_not_import: db"), EMPTY);
     assert_eq!(faults(&repo, "in: app, must_not_import: [ui, database]"), EMPTY);
 }
@@ -194,6 +195,7 @@ fn must_exist_and_must_not_exist() {
     let repo = project();
     assert_eq!(faults(&repo, "must_exist: [db, 'app/*/order.ts'], must_not_exist: [legacy, '**/*.js']"), QUIET);
     assert_eq!(faults(&repo, "must_exist: db/schema.sql"), ["missing-path archdoc.yaml:2"]);
+    assert_eq!(faults(&repo, "must_exist: '{db,gone}'"), ["missing-path archdoc.yaml:2"]);
     assert_eq!(faults(&repo, "must_not_exist: lib"), ["retired-path lib/query.ts:1"]);
 }
 
@@ -238,5 +240,11 @@ fn a_rule_names_its_decision_and_fails_when_that_is_dead() {
         .says("adr/0002-keep-sql-out.md");
     repo.replace("adr/0002-keep-sql-out.md", "Accepted", "Rejected");
     assert_eq!(repo.faults("rules"), ["dead-decision archdoc.yaml:2", "forbidden-import app/users/user.ts:1"]);
+    repo.replace("adr/0002-keep-sql-out.md", "Rejected", "Accepted");
+    repo.write(
+        "adr/0003-allow-sql.md",
+        "# 3. Allow SQL\n\n## Status\n\nAccepted\n\nSupersedes [2](0002-keep-sql-out.md)\n",
+    );
+    assert_eq!(faults(&repo, "acyclic: files, adr: 2"), ["dead-decision archdoc.yaml:2"]);
     assert_eq!(faults(&repo, "acyclic: files, adr: 9"), ["dead-decision archdoc.yaml:2"]);
 }

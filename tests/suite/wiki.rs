@@ -29,6 +29,13 @@ fn export(repo: &Repo, wiki: &Repo, flags: &[&str]) -> Run {
 }
 
 #[test]
+fn a_sidebar_that_ends_inside_a_code_block_is_left_alone() {
+    let repo = Repo::new(&[("archdoc.yaml", ""), (".gitignore", "wiki\n"), ("wiki/_Sidebar.md", "```\n")]);
+    repo.run(&["wiki", "wiki"]).exits(2).says("_Sidebar.md ends inside a code block");
+    assert_eq!(repo.read("wiki/_Sidebar.md"), "```\n");
+}
+
+#[test]
 fn pages_are_flat_and_link_to_each_other_and_to_the_source() {
     let (repo, wiki) = (project(), Repo::new(&[]));
     export(&repo, &wiki, &[]).exits(0);

@@ -9,7 +9,7 @@ mod skeleton;
 mod spelling;
 mod step;
 
-pub use compose::{Plan, Values};
+pub use compose::Plan;
 pub use habits::Habits;
 pub use renumber::Move;
 pub use revision::Revision;

@@ -61,12 +61,9 @@ fn web_address(written: &str) -> Option<String> {
         _ => return None,
     };
     let path = path.split(['?', '#']).next()?.trim_end_matches(INTO_FOLDER).trim_matches('/').trim_end_matches(".git");
-    let path = match (host, path.strip_prefix("v3/").and_then(|rest| rest.rsplit_once('/'))) {
-        ("dev.azure.com", Some((team, name))) => format!("{team}/_git/{name}"),
-        _ => path.to_owned(),
-    };
     let is_host = host.contains('.') && host.chars().all(|it| it.is_alphanumeric() || ".-:".contains(it));
-    (is_host && !path.is_empty()).then(|| format!("{scheme}://{host}/{path}"))
+    // Azure names a file in the query, which links to source cannot.
+    (is_host && host != "dev.azure.com" && !path.is_empty()).then(|| format!("{scheme}://{host}/{path}"))
 }
 
 #[cfg(test)]
@@ -83,7 +80,7 @@ mod tests {
             ("git://example.org/acme/shop", shop),
             ("http://example.org:3000/shop", Some("http://example.org:3000/shop")),
             ("github.com/acme/shop/tree/HEAD/", Some("https://github.com/acme/shop")),
-            ("git@ssh.dev.azure.com:v3/acme/web/shop", Some("https://dev.azure.com/acme/web/_git/shop")),
+            ("git@ssh.dev.azure.com:v3/acme/web/shop", None),
             ("example.org/shop/tree/HEAD/", None),
             ("work:acme/shop.git", None),
             ("../shop.git", None),

@@ -29,7 +29,7 @@ impl Support for Go {
             let location = sources.tree.path(**file);
             build.role_by_name(**file) == Role::Production
                 && !sources.config.excludes(location)
-                && !sources.config.tests.iter().any(|pattern| pattern.matches(location))
+                && !sources.config.lists_as_test(location)
         };
         let read_ahead =
             files.par_iter().with_max_len(8).filter(is_production).map(|&file| (file, build.read(file))).collect();

@@ -25,6 +25,8 @@ pub struct Modules<'a> {
 struct Module {
     manifest: Manifest,
     build: usize,
+    /// A go.work names it.
+    is_member: bool,
     /// Its go.mod or go.work, if that is broken.
     problem: Option<(FileId, Unreadable)>,
 }
@@ -61,6 +63,7 @@ impl<'a> Modules<'a> {
             let is_candidate = !all.is_skipped(folder);
             let Some(module) = all.modules.get_mut(folder) else { continue };
             module.build = build;
+            module.is_member = nearest.is_some_and(|(&above, _)| members.contains(&(above, folder)));
             module.problem = module.problem.take().or_else(|| nearest?.1.problem.clone());
             if let (Some(module_path), true) = (&module.manifest.module, is_candidate) {
                 all.folders_of_path.entry(module_path.clone()).or_default().push(folder);
@@ -78,7 +81,10 @@ impl<'a> Modules<'a> {
                 None => format!("/{inside}/").contains(&format!("/{}/", ignored.trim_end_matches('/'))),
             })
         };
-        folder.split('/').any(|name| name == "testdata" || name.starts_with(['_', '.']))
+        let member = self.module_of(folder).filter(|(_, module)| module.is_member);
+        let inside = member.and_then(|(home, _)| path::below(folder, home)).unwrap_or(folder);
+        folder.split('/').any(|name| name == "testdata")
+            || inside.split('/').any(|name| name.starts_with(['_', '.']))
             || self.module_of(folder).is_some_and(is_ignored)
     }
 
@@ -130,7 +136,7 @@ impl<'a> Modules<'a> {
     /// The package, from any module of the project that has it. Failing that, the longest module path decides.
     fn through_modules(&self, folder: &str, build: Option<&Build>, import: &str) -> Option<Target> {
         let mut longest = None;
-        for prefix in std::iter::once(import).chain(path::ancestors(import)) {
+        for prefix in path::upward(import) {
             let home = match build.and_then(|build| build.get(prefix)) {
                 Some(home) => home.as_deref(),
                 None if self.folders_of_path.contains_key(prefix) => self.nearest_module(prefix, folder),
@@ -177,7 +183,7 @@ impl<'a> Modules<'a> {
     }
 
     fn module_of(&self, folder: &str) -> Option<(&'a str, &Module)> {
-        let mut folders = std::iter::once(folder).chain(path::ancestors(folder));
+        let mut folders = path::upward(folder);
         folders.find_map(|folder| self.modules.get_key_value(folder)).map(|(home, module)| (*home, module))
     }
 
@@ -210,7 +216,7 @@ fn read_manifests<'a>(sources: &'a Sources<'a>, name: &str) -> FxHashMap<&'a str
             Ok(manifest) => (manifest, None),
             Err(problem) => (Manifest::default(), Some((file, problem))),
         };
-        (path::parent(location), Module { manifest, build: 0, problem })
+        (path::parent(location), Module { manifest, build: 0, is_member: false, problem })
     };
     sources.named(name).map(read).collect()
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lang::Sources;
 use crate::lang::python::manifests::{self, Manifest, normalized};
-use crate::lang::python::modules::{Modules, upward};
+use crate::lang::python::modules::Modules;
 use crate::model::language::Language;
 use crate::model::path;
 use crate::model::tree::{self, FileId, Unreadable};
@@ -93,10 +93,10 @@ impl<'a> Layout<'a> {
         let is_root = |folder| owned(folder).any(|root| root.folder == folder);
         // Between a file and its source root, folders are packages even without an `__init__.py`.
         let holds_file = |root: &Root<'_>| root.kind == Kind::Source && path::is_within(folder, root.folder);
-        let mut source = upward(folder).flat_map(owned).find(holds_file);
-        source.take_if(|root| upward(folder).take_while(|above| *above != root.folder).any(is_root));
+        let mut source = path::upward(folder).flat_map(owned).find(holds_file);
+        source.take_if(|root| path::upward(folder).take_while(|above| *above != root.folder).any(is_root));
         let (mut roots, mut last_resorts) = (Vec::new(), Vec::new());
-        for above in upward(folder) {
+        for above in path::upward(folder) {
             roots.extend(owned(above));
             let is_plain = !self.modules.is_in_package(above);
             let guess = Root { folder: above, kind: Kind::Guess };
@@ -117,7 +117,7 @@ impl<'a> Layout<'a> {
         let roots = self.shared.get(name).map_or(&[][..], Vec::as_slice);
         // Each step outward adds the roots on both sides of those already seen.
         let mut seen: Option<std::ops::Range<usize>> = None;
-        let rings = upward(folder).take_while(|_| !roots.is_empty());
+        let rings = path::upward(folder).take_while(|_| !roots.is_empty());
         rings.flat_map(move |above| {
             let range = tree::range_below(roots, above, |root| root.folder);
             let inner = seen.replace(range.clone()).unwrap_or(range.end..range.end);
@@ -138,7 +138,7 @@ impl<'a> Layout<'a> {
 
     /// The broken manifest of the project that `folder` is in.
     pub fn problem(&self, folder: &str) -> Option<&(FileId, Unreadable)> {
-        let mut folders = upward(folder).take_while(|_| !self.broken.is_empty());
+        let mut folders = path::upward(folder).take_while(|_| !self.broken.is_empty());
         folders.find_map(|folder| self.broken.get(folder))
     }
 
@@ -149,7 +149,8 @@ impl<'a> Layout<'a> {
     }
 
     fn add_manifest(&mut self, sources: &'a Sources<'a>, folder: &'a str, manifest: Manifest, is_project: bool) {
-        self.required.extend(manifest.dependencies.iter().map(|dependency| normalized(dependency)));
+        let from_elsewhere = manifest.dependencies.iter().filter(|dependency| !dependency.contains("file:"));
+        self.required.extend(from_elsewhere.map(|dependency| normalized(dependency)));
         if !is_project {
             // A service may have nothing but a list of requirements.
             if !self.modules.is_in_package(path::parent(folder)) {

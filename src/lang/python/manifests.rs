@@ -80,13 +80,19 @@ pub fn pyproject(text: &str) -> Result<Manifest, Unreadable> {
     let packages = strings(&["tool/hatch/build/packages", "tool/hatch/build/targets/wheel/packages"]);
     let parents = packages.map(|package| path::parent(package.trim_end_matches('/')).to_owned());
     let renamed = entries(&["tool/setuptools/package-dir"]).filter(|(name, _)| !name.is_empty());
+    let rewritten = entries(&["tool/hatch/build/sources", "tool/hatch/build/targets/wheel/sources"]);
+    let stripped = rewritten.filter(|(_, to)| to.as_str() == Some("")).map(|(from, _)| from.clone());
     Ok(Manifest {
         name: strings(&["project/name", "tool/poetry/name"]).next(),
         description: strings(&["project/description", "tool/poetry/description"]).next(),
         dependencies: strings(DEPENDENCY_LISTS)
-            .chain(entries(DEPENDENCY_TABLES).map(|(name, _)| name.clone()))
+            .chain(
+                entries(DEPENDENCY_TABLES)
+                    .filter(|(_, source)| source.get("path").is_none())
+                    .map(|(name, _)| name.clone()),
+            )
             .collect(),
-        roots: strings(ROOTS).chain(parents).collect(),
+        roots: strings(ROOTS).chain(parents).chain(stripped).collect(),
         renamed: renamed.filter_map(|(name, folder)| Some((name.clone(), folder.as_str()?.to_owned()))).collect(),
     })
 }
@@ -183,6 +189,15 @@ impl Visitor<'_> for SetupScript {
     }
 
     fn visit_expr(&mut self, expression: &Expr) {
+        let callee = expression.as_call_expr().and_then(|call| match &*call.func {
+            Expr::Name(name) => Some(name.id.as_str()),
+            Expr::Attribute(member) => Some(member.attr.as_str()),
+            _ => None,
+        });
+        // Its `name` is a module's, not the distribution's.
+        if callee.is_some_and(|name| name.ends_with("Extension")) {
+            return;
+        }
         if let (Expr::List(list), true) = (expression, self.in_requirements) {
             self.manifest.dependencies.extend(list.iter().filter_map(literal).map(str::to_owned));
         }

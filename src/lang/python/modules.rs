@@ -17,6 +17,8 @@ pub struct Modules<'a> {
     /// By folder and name. Only folders with Python code in or below them are here.
     entries: FxHashMap<&'a str, FxHashMap<Cow<'a, str>, Entry<'a>>>,
     packages: FxHashMap<&'a str, Package>,
+    /// Folders that a manifest makes importable under a name of several parts.
+    dotted: Vec<(Vec<String>, &'a str)>,
 }
 
 #[derive(Default)]
@@ -42,15 +44,10 @@ pub struct Walk<'a> {
     pub module: Option<FileId>,
 }
 
-/// `folder` and those above it.
-pub fn upward(folder: &str) -> impl Iterator<Item = &str> {
-    std::iter::once(folder).chain(path::ancestors(folder))
-}
-
 impl<'a> Modules<'a> {
     pub fn new(sources: &Sources<'a>, files: &[FileId]) -> Self {
         let tree = sources.tree;
-        let mut all = Self { tree, entries: FxHashMap::default(), packages: FxHashMap::default() };
+        let mut all = Self { tree, entries: FxHashMap::default(), packages: FxHashMap::default(), dotted: Vec::new() };
         // `a.py` sorts before `a.pyi`, so the stub is used only when it stands alone.
         for &file in files {
             let location = tree.path(file).as_str();
@@ -71,7 +68,10 @@ impl<'a> Modules<'a> {
 
     /// Makes `folder` importable from `root` as `name`.
     pub fn rename(&mut self, root: &'a str, name: String, folder: &'a str) {
-        self.entry(root, name.into()).folder = Some(folder);
+        match name.contains('.') {
+            true => self.dotted.push((name.split('.').map(str::to_owned).collect(), folder)),
+            false => self.entry(root, name.into()).folder = Some(folder),
+        }
     }
 
     /// Every module and folder, as its parent folder and name, in no particular order.
@@ -94,12 +94,15 @@ impl<'a> Modules<'a> {
 
     /// Whether `folder`, or one above it other than the project's root, has an `__init__.py`.
     pub fn is_in_package(&self, folder: &str) -> bool {
-        upward(folder).any(|folder| !folder.is_empty() && self.packages.contains_key(folder))
+        path::upward(folder).any(|folder| !folder.is_empty() && self.packages.contains_key(folder))
     }
 
     pub fn walk(&self, start: &'a str, parts: &[&str]) -> Walk<'a> {
-        let mut walk = Walk { folder: start, matched: 0, module: None };
-        for part in parts {
+        let named = self.dotted.iter().filter(|(name, _)| parts.get(..name.len()).is_some_and(|first| name == first));
+        let (folder, matched) =
+            named.map(|(name, folder)| (*folder, name.len())).max_by_key(|named| named.1).unwrap_or((start, 0));
+        let mut walk = Walk { folder, matched, module: None };
+        for part in &parts[matched..] {
             if walk.module.is_some() || !self.step(&mut walk, part) {
                 break;
             }
@@ -123,7 +126,7 @@ impl<'a> Modules<'a> {
     /// Whether the walk passed a package that cannot have parts in other places.
     pub fn is_closed(&self, walk: &Walk<'_>) -> bool {
         let entered = walk.matched - usize::from(walk.module.is_some());
-        upward(walk.folder)
+        path::upward(walk.folder)
             .take(entered)
             .filter_map(|folder| self.packages.get(folder))
             .any(|package| !self.is_open(package))

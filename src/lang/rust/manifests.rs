@@ -80,7 +80,7 @@ pub fn description(tree: &Tree, folder: &str) -> Option<String> {
     if !is_inherited(description) {
         return description.as_str().map(str::to_owned);
     }
-    let mut manifests = std::iter::once(folder).chain(path::ancestors(folder)).filter_map(manifest_in);
+    let mut manifests = path::upward(folder).filter_map(manifest_in);
     let workspace = manifests.find_map(|mut manifest| manifest.remove("workspace"))?;
     workspace.get("package")?.get("description")?.as_str().map(str::to_owned)
 }
@@ -181,6 +181,9 @@ impl<'a> Project<'a> {
     }
 
     fn dependencies(&self, manifest: Manifest<'a>, workspace: Manifest<'a>) -> Vec<Dependency> {
+        let settings = self.tree.file(&path::child(workspace.folder, ".cargo/config.toml"));
+        let settings: Table = settings.and_then(|file| self.tree.text(file).ok()?.parse().ok()).unwrap_or_default();
+        let patchers = [Manifest { folder: workspace.folder, table: &settings }, workspace];
         let platforms = manifest.get(&["target"]).and_then(Value::as_table).into_iter().flat_map(Table::values);
         let mut dependencies = Vec::new();
         for (heading, entries) in std::iter::once(manifest.table).chain(platforms.filter_map(Value::as_table)).flatten()
@@ -199,7 +202,9 @@ impl<'a> Project<'a> {
                 let renamed = entry.get("package").and_then(Value::as_str);
                 let package = renamed.unwrap_or(key);
                 let (folder, base) = match entry.get("path") {
-                    None => (patched_path(workspace, package, entry), workspace.folder),
+                    None => {
+                        (patchers.iter().find_map(|&patcher| patched_path(patcher, package, entry)), workspace.folder)
+                    }
                     folder => (folder, base),
                 };
                 let folder = folder.and_then(|folder| path::join(base, folder.as_str()?));
@@ -228,10 +233,12 @@ fn patched_path<'a>(workspace: Manifest<'a>, package: &str, entry: &Value) -> Op
     }
     let source = entry.get("git").or(entry.get("registry")).and_then(Value::as_str).unwrap_or("crates-io");
     let patches = workspace.get(&["patch"]).and_then(Value::as_table).into_iter().flatten();
-    let patches = patches.filter(|(key, _)| plain(key) == plain(source)).filter_map(|(_, table)| table.as_table());
+    let patches = patches
+        .filter(|(key, _)| plain(key).eq_ignore_ascii_case(plain(source)))
+        .filter_map(|(_, table)| table.as_table());
     let mut entries = patches.chain(workspace.get(&["replace"]).and_then(Value::as_table)).flatten();
     entries.find_map(|(key, patch)| {
-        let name = patch.get("package").and_then(Value::as_str).or(key.split([':', '@']).next());
+        let name = patch.get("package").and_then(Value::as_str).or(key.rsplit('#').next()?.split([':', '@']).next());
         patch.get("path").filter(|_| name == Some(package))
     })
 }

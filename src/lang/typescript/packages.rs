@@ -67,6 +67,12 @@ impl<'a> Packages<'a> {
         path::ancestors(path).filter_map(|folder| self.at(folder))
     }
 
+    /// Whether the importer depends on a package of the project by this name.
+    pub fn is_declared_local(&self, importer: &str, name: &str) -> bool {
+        self.above(importer).any(|package| package.dependency(name).is_some())
+            && matches!(self.named(importer, name), Named::Local(_))
+    }
+
     pub fn named(&self, importer: &str, name: &str) -> Named<'_, 'a> {
         let mut declared = None;
         for package in self.above(importer) {
@@ -103,6 +109,9 @@ impl<'a> Packages<'a> {
                 let name = range.rsplit_once('@').map_or(name, |(alias, _)| alias);
                 self.nearest(importer, name, |_| true).map_or(Named::Missing, Named::Local)
             }
+            Some(("catalog", _)) => self
+                .nearest(importer, name, |package| self.members.contains(package.folder))
+                .map_or(Named::Declared, Named::Local),
             Some(_) => Named::Declared,
             None if range.starts_with('.') => linked(range),
             None => {
@@ -190,11 +199,15 @@ fn members<'a>(sources: &Sources<'a>, packages: &[Package<'a>]) -> FxHashSet<&'a
         }
     }
     for (file, path) in sources.named("lerna.json") {
-        add(path::parent(path), &read_json(tree, file).unwrap_or_default()["packages"]);
+        let lerna = read_json(tree, file).unwrap_or_default();
+        add(path::parent(path), lerna.get("packages").unwrap_or(&Value::from("packages/*")));
     }
     for (file, path) in sources.named("pnpm-workspace.yaml") {
         match read_yaml(tree, file) {
-            Ok(workspace) => add(path::parent(path), &workspace["packages"]),
+            // The root is always a member.
+            Ok(workspace) => [&workspace["packages"], &Value::from(".")]
+                .into_iter()
+                .for_each(|listed| add(path::parent(path), listed)),
             Err(problem) if !is_test_path(path) => sources.report(file, problem),
             Err(_) => {}
         }

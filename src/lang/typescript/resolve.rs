@@ -75,7 +75,13 @@ impl<'a> Resolver<'a> {
         if let Some(targets) = known().get(&key) {
             return targets.clone();
         }
-        let targets = self.with_entry_points(package, |entry| entry.resolve(subpath, is_require));
+        // Without `exports`, a subfolder's own package.json says where its name leads.
+        let inner = path::join(package.folder, subpath)
+            .filter(|_| !subpath.is_empty() && package.manifest.get("exports").is_none());
+        let inner =
+            inner.and_then(|folder| self.with_entry_points(self.packages.at(&folder)?, |entry| entry.resolve_folder()));
+        let targets =
+            inner.unwrap_or_else(|| self.with_entry_points(package, |entry| entry.resolve(subpath, is_require)));
         known().insert(key, targets.clone());
         targets
     }
@@ -139,7 +145,11 @@ impl Importer<'_> {
                 Lookup::Missed(path) => missed = missed.or(path),
             }
         }
-        if let Some(target) = outside::with_scheme(specifier).or_else(|| outside::standard(specifier)) {
+        // Teams call their own packages `domain` and `events`, and bundlers follow them.
+        let is_own = || self.resolver.packages.is_declared_local(self.path, outside::split_package(specifier).0);
+        if let Some(target) =
+            outside::with_scheme(specifier).or_else(|| outside::standard(specifier).filter(|_| !is_own()))
+        {
             return Some(vec![target]);
         }
         if let Some(targets) =
@@ -154,9 +164,10 @@ impl Importer<'_> {
         if let Some(rest) = specifier.strip_prefix('/') {
             return self.served(rest);
         }
-        match missed {
+        match missed.or_else(|| self.own_path(specifier)) {
             Some(path) => Some(vec![Target::Absent(path)]),
-            None => (!self.looks_internal(specifier)).then(|| vec![outside::third_party(specifier)]),
+            None => outside::is_package_name(outside::split_package(specifier).0)
+                .then(|| vec![outside::third_party(specifier)]),
         }
     }
 
@@ -328,18 +339,16 @@ impl Importer<'_> {
         folders.find_map(|folder| self.at(&path::join(&folder, rest)?, false))
     }
 
-    /// An undeclared name that no package can have, or that spells a path of the importer's own package.
-    fn looks_internal(&self, specifier: &str) -> bool {
-        if !outside::is_package_name(outside::split_package(specifier).0) {
-            return true;
-        }
+    /// The path of the importer's own package that an undeclared name spells. No setting makes it resolve.
+    fn own_path(&self, specifier: &str) -> Option<RepoPath> {
         let home = self.resolver.packages.above(self.path).next().map_or("", |package| package.folder);
-        let rest = specifier.trim_start_matches('@');
-        let is_there = |root: &str| {
-            let found = path::join(root, rest).and_then(|path| probe::module(self.tree, &path));
-            found.is_some_and(|file| self.tree.path(file).as_str() != self.path)
+        let rest = Some(specifier.trim_start_matches('@')).filter(|rest| rest.contains('/'))?;
+        let is_there = |path: &RepoPath| {
+            probe::module(self.tree, path).is_some_and(|file| self.tree.path(file).as_str() != self.path)
         };
-        specifier.starts_with("src/") || (rest.contains('/') && (is_there(home) || is_there(&path::child(home, "src"))))
+        let found =
+            [home, &path::child(home, "src")].into_iter().filter_map(|root| path::join(root, rest)).find(is_there);
+        found.or_else(|| path::join(home, specifier).filter(|_| specifier.starts_with("src/")))
     }
 }
 

@@ -59,8 +59,16 @@ impl<'a> Tsconfigs<'a> {
     pub fn governing(&self, packages: &Packages<'_>, file: &str) -> Option<&Tsconfig> {
         let (nearest, rivals) = path::ancestors(file).find_map(|folder| self.by_folder.get(folder))?;
         let rivals = rivals.get_or_init(|| self.rivals(packages, *nearest));
-        let mut rivals = rivals.iter().filter_map(|&rival| self.get(packages, rival));
-        rivals.find(|rival| rival.includes(file)).or_else(|| self.get(packages, *nearest))
+        let rivals = || rivals.iter().filter_map(|&rival| self.get(packages, rival));
+        let own = self.get(packages, *nearest);
+        // A file that no project lists still belongs to the one that imports it.
+        let has_names = |project: &&Tsconfig| project.base_url.is_some() || project.paths != Patterns::default();
+        let mut outer = path::ancestors(file).filter_map(|folder| self.get(packages, self.by_folder.get(folder)?.0));
+        (rivals().find(|rival| rival.includes(file)))
+            .or_else(|| own.filter(|own| has_names(own) || own.includes(file)))
+            .or_else(|| rivals().find(has_names))
+            .or_else(|| outer.find(|project| project.includes(file)))
+            .or(own)
     }
 
     pub fn get(&self, packages: &Packages<'_>, file: FileId) -> Option<&Tsconfig> {

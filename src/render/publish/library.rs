@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::config::RegionKind;
 use crate::model::language::Language;
-use crate::model::markdown::{encode_path, escape};
+use crate::model::markdown::escape;
 use crate::model::path::{self, RepoPath};
 use crate::model::tree::FileId;
 use crate::render::book_files::SUMMARY_FILE;
@@ -94,7 +94,7 @@ impl<'a> Library<'a> {
     /// The file at `path`, if a document that refers to it may take it along: an image, or a download among the docs.
     pub fn attachable(&self, path: &str) -> Option<FileId> {
         self.admitted(path, |file| {
-            let is_download = self.is_among_docs(file) && Language::of(file).is_none() && !is_markdown(file);
+            let is_download = self.is_among_docs(file) && Language::of(file).is_none() && !is_plain_markdown(file);
             (Self::image_type(file).is_some() || is_download) && !file.contains(char::is_control)
         })
     }
@@ -119,7 +119,7 @@ impl<'a> Library<'a> {
     /// A link from the document `from` to the file of a record, as an author would write it.
     pub fn record_link(&self, from: &str, file: &str) -> String {
         let title = self.position(file).map_or(file, |index| &self.documents[index].title);
-        format!("[{}]({})", escape(title), encode_path(&path::relative(path::parent(from), file)))
+        format!("[{}]({})", escape(title), crate::model::markdown::href(from, file))
     }
 
     pub fn warn(&self, place: impl Display, message: impl Display) {
@@ -149,7 +149,7 @@ impl<'a> Library<'a> {
             let is_prose =
                 || config.prose.iter().flat_map(|patterns| patterns.iter()).any(|pattern| pattern.matches(file));
             let is_mdbooks = [SUMMARY_FILE, "404.md"].contains(&path::file_name(file));
-            is_markdown(file)
+            is_plain_markdown(file)
                 && (self.is_among_docs(file) || file.eq_ignore_ascii_case("architecture.md") || is_prose())
                 && (self.sources.takes_unlisted && !is_mdbooks && !config.excludes(file))
         };
@@ -176,7 +176,7 @@ impl<'a> Library<'a> {
         let listed = self.sources.listed.binary_search_by(|listed| listed.path.cmp(&path)).ok();
         let is_in_book = path::is_within(&path, &self.sources.docs) && !matches!(role, Role::Record(_));
         let loaded = listed.and_then(|index| self.sources.listed[index].text.as_ref()).filter(|_| is_in_book);
-        let admitted = self.admitted(&path, |file| is_markdown(file) || log.position(file).is_some());
+        let admitted = self.admitted(&path, |file| is_plain_markdown(file) || log.position(file).is_some());
         // A page that is still to be generated is not in the tree, and neither is a chapter that git ignores.
         let is_new = || tree.file(&path).is_none() && (self.sources.real_path)(&path).is_some();
         let given = self.sources.fresh.get(&path).or(loaded).filter(|_| admitted.is_some() || is_new());
@@ -208,6 +208,7 @@ impl<'a> Library<'a> {
     }
 }
 
-fn is_markdown(file: &str) -> bool {
-    ["md", "markdown"].iter().any(|extension| path::extension(file).eq_ignore_ascii_case(extension))
+/// MDX is a program, which only its own generator can publish.
+fn is_plain_markdown(file: &str) -> bool {
+    path::has_extension(file, &["md", "markdown"])
 }

@@ -14,25 +14,20 @@ mod rewrite;
 
 pub use document::{Document, Role};
 pub use library::{Library, Listed, Sources};
-pub use links::{Link, Medium, Use};
+pub use links::{Link, Medium};
 pub use names::Names;
 pub use repository::Repository;
 pub use rewrite::{Edits, rewrite};
 
-use crate::adr::{Log, Record, Status};
+use crate::adr::{Record, Status};
 use crate::model::words;
-
-/// A record's status, where the word of a successor counts more than its own.
-pub fn standing(log: &Log, record: &Record) -> Status {
-    if log.successors(record).is_empty() { record.status } else { Status::Superseded }
-}
 
 /// What a reader must know before reading a record that no longer holds, as Markdown.
 pub fn caution(library: &Library<'_>, record: &Record) -> Option<String> {
     let log = library.architecture.log;
     let successors: Vec<String> =
         log.successors(record).iter().map(|new| library.record_link(&record.file, &new.file)).collect();
-    match standing(log, record) {
+    match log.standing(record) {
         Status::Superseded if successors.is_empty() => {
             Some("**Superseded.** This decision no longer holds.".to_owned())
         }

@@ -53,7 +53,7 @@ pub fn records(library: &Library<'_>, wanted: impl Fn(usize) -> bool) -> Vec<Ent
     let log = library.architecture.log;
     let record = |record: &crate::adr::Record| {
         let index = library.position(&record.file).filter(|&index| wanted(index))?;
-        let status = super::standing(log, record);
+        let status = log.standing(record);
         let note =
             if status.is_dead() || status.is_untaken() { format!(" ({})", status.name()) } else { String::new() };
         let place = path::child(path::below(record.folder(), &log.dir).unwrap_or_default(), &index.to_string());

@@ -36,7 +36,7 @@ impl Repository {
         let at = rest
             .rmatch_indices('@')
             .map(|(at, _)| at)
-            .find(|&at| !rest[..at].ends_with('/') || rest[..at].contains(':'));
+            .find(|&at| !rest[..at].ends_with('/') || has_password(&rest[..at]));
         let rest = at.map_or(rest, |at| &rest[at + 1..]);
         let rest = rest.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/').trim_end_matches(".git");
         format!("{scheme}://{}", super::links::encode_url(rest))
@@ -49,6 +49,13 @@ impl Repository {
     pub fn folder(&self, path: &str) -> String {
         below(&self.folders, path)
     }
+}
+
+/// A colon starts a password, unless a port and a path follow it.
+fn has_password(start: &str) -> bool {
+    let is_port =
+        |rest: &str| rest.split_once('/').is_some_and(|(port, path)| port.parse::<u16>().is_ok() && path.contains('/'));
+    start.split_once(':').is_some_and(|(_, rest)| !is_port(rest))
 }
 
 fn below(base: &str, path: &str) -> String {
@@ -67,6 +74,7 @@ mod tests {
             ("https://gitlab.example.org/a/b/c", "https://gitlab.example.org/a/b/c/-/blob/HEAD/sub/x%20y.go"),
             ("https://example.org/a/b/tree/dev/@web", "https://example.org/a/b/blob/dev/@web/x%20y.go"),
             ("https://example.org/a/b/src/branch/main", "https://example.org/a/b/src/branch/main/x%20y.go"),
+            ("https://example.org:8443/a/b/tree/dev/@web", "https://example.org:8443/a/b/blob/dev/@web/x%20y.go"),
             ("https://example.org/a/tree", "https://example.org/a/tree/blob/HEAD/sub/x%20y.go"),
         ] {
             assert_eq!(Repository::new(url, "sub").file("x y.go"), file);

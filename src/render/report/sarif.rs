@@ -16,7 +16,13 @@ pub fn document(report: &Report, prefix: &str) -> Value {
         let id = finding.rule.as_ref().map_or(finding.code.to_owned(), |rule| format!("{}/{rule}", finding.code));
         let title =
             finding.code.replace('-', " ") + &finding.rule.as_ref().map(|rule| format!(": {rule}")).unwrap_or_default();
-        let (index, _) = rules.insert_full(id.clone(), json!({ "id": id, "shortDescription": { "text": title } }));
+        // GitHub requires all three texts.
+        let (title, help) =
+            (json!({ "text": plain(&title) }), json!({ "text": plain(finding.help.as_deref().unwrap_or(&title)) }));
+        let index = rules.entry(id.clone()).index();
+        rules
+            .entry(id.clone())
+            .or_insert_with(|| json!({ "id": id, "shortDescription": title, "fullDescription": title, "help": help }));
         let print = fingerprint(finding);
         let repeat = repeats.entry(print).and_modify(|times| *times += 1).or_insert(1);
         let uri = markdown::encode_path(&path::child(prefix, path::shown(&finding.path))).replace('^', "%5E");
@@ -29,7 +35,8 @@ pub fn document(report: &Report, prefix: &str) -> Value {
                 "artifactLocation": { "uri": uri, "uriBaseId": "%SRCROOT%" },
                 "region": { "startLine": finding.line.max(1) },
             } }],
-            "partialFingerprints": { "archdoc/v1": format!("{print:016x}:{repeat}") },
+            // The only key that GitHub reads.
+            "partialFingerprints": { "primaryLocationLineHash": format!("{print:016x}:{repeat}") },
         })
     };
     let results: Vec<Value> = report.findings.iter().map(result).collect();

@@ -44,9 +44,7 @@ impl Code {
         };
         let ruled = config.rules.iter().map(|rule| match rule.scope.as_ref().or(rule.independent.as_ref()) {
             Some(scope) => selected(&mut scope.iter().map(|selector| &selector.0)),
-            None if rule.must_exist.is_some() || rule.must_not_exist.is_some() || rule.each.is_some() => {
-                BTreeSet::new()
-            }
+            None if rule.is_about_paths() => BTreeSet::new(),
             None => (0..packages.all.len()).collect(),
         });
         let of_rings = verdict.violations.iter().filter(|violation| matches!(violation.owner, Owner::Ring(_)));
@@ -60,7 +58,7 @@ impl Code {
             governed: log
                 .records
                 .iter()
-                .map(|record| selected(&mut record.governs.iter().filter(|_| !record.status.is_dead())))
+                .map(|record| selected(&mut record.governs.iter().filter(|_| !log.standing(record).is_dead())))
                 .collect(),
             packages,
         }

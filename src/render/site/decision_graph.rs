@@ -6,11 +6,11 @@ use serde_json::json;
 
 use crate::adr::Log;
 use crate::model::words;
+use crate::render::decisions;
 use crate::render::diagram::{Arrow, Diagram};
 use crate::render::site::addresses::Subject;
 use crate::render::site::figure::Figure;
 use crate::render::site::{Context, marks};
-use crate::render::{decisions, publish};
 
 const MOST_ARROWS: usize = 14;
 
@@ -35,7 +35,7 @@ pub fn page(context: &Context<'_>, here: &str) -> Result<String> {
             let [from, to] = [arrow.from, arrow.to].map(|record| {
                 *boxes.entry(record).or_insert_with(|| {
                     let href = context.record(record).map(|document| context.href(here, Subject::Document(document)));
-                    let tone = marks::status_tone(publish::standing(log, &log.records[record]));
+                    let tone = marks::status_tone(log.standing(&log.records[record]));
                     figure.add(&whole.boxes[record].label, href, Some(tone))
                 })
             });

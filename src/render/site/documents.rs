@@ -66,7 +66,7 @@ fn record_header(context: &Context<'_>, document: &Document, index: usize, here:
     for (target, relation) in record.relations.iter().filter_map(|relation| Some((relation.target?, relation))) {
         let label = match relation.kind {
             RelationKind::Supersedes if !context.predecessors[index].contains(&target) => "Would supersede".to_owned(),
-            RelationKind::Other if target != index => marks::capitalised(&relation.label),
+            RelationKind::Other if target != index => crate::model::words::capitalised(&relation.label),
             _ => continue,
         };
         related.entry(label).or_default().insert(target);
@@ -90,7 +90,9 @@ fn record_header(context: &Context<'_>, document: &Document, index: usize, here:
         .fields
         .iter()
         .filter(|(key, _)| !UNSHOWN_FIELDS.split(' ').any(|unshown| key.eq_ignore_ascii_case(unshown)));
-    facts.extend(fields.map(|(key, value)| (marks::capitalised(&key.replace('_', " ")), vec![escape(value)])));
+    facts.extend(
+        fields.map(|(key, value)| (crate::model::words::capitalised(&key.replace('_', " ")), vec![escape(value)])),
+    );
 
     let facts = facts.iter().filter(|(_, values)| !values.is_empty());
     let values = json!({

@@ -4,7 +4,8 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 
 use crate::adr::{Log, Record, Status};
 use crate::model::markdown::{self, escape};
-use crate::render::publish::{self, Edits};
+use crate::model::words::capitalised;
+use crate::render::publish::Edits;
 use crate::rules::{Standing, State};
 
 const MAX_STATUS_WORDS: usize = 4;
@@ -36,7 +37,7 @@ pub fn standing_tone(standing: Option<Standing>) -> Option<(Tone, &'static str)>
 }
 
 pub fn record_badge(log: &Log, record: &Record) -> String {
-    let status = publish::standing(log, record);
+    let status = log.standing(record);
     let words = match (status, &record.status_text) {
         (Status::Other, Some(text)) if text.split(' ').count() <= MAX_STATUS_WORDS => text.as_str(),
         (Status::None, _) => "no status",
@@ -89,11 +90,6 @@ pub fn decorate(text: &str, ring_link: impl Fn(&str) -> Option<String>) -> Strin
         }
     }
     edits.apply(text)
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn badge(tone: Tone, words: &str) -> String {

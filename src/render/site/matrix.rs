@@ -59,7 +59,7 @@ fn folders(context: &Context<'_>, here: &str) -> String {
     let (architecture, packages) = (context.library.architecture, &context.code.packages);
     let at_depth = |package: usize, depth: usize| {
         let own = packages.all[package].path.as_str();
-        std::iter::once(own).chain(path::ancestors(own)).find(|folder| path::depth(folder) <= depth).unwrap_or_default()
+        path::upward(own).find(|folder| path::depth(folder) <= depth).unwrap_or_default()
     };
     let cut = |depth| (depth, (0..packages.all.len()).map(|package| at_depth(package, depth)).collect::<BTreeSet<_>>());
     let deepest = packages.all.iter().map(|package| path::depth(&package.path)).max().unwrap_or(0);

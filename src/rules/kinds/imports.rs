@@ -1,7 +1,9 @@
 //! `must_not_import`, `may_only_import` and `imported_only_by`.
 
+use fixedbitset::FixedBitSet;
+
 use crate::config::Selectors;
-use crate::model::graph::{Node, NodeId};
+use crate::model::graph::{Node, NodeId, Source};
 use crate::model::selector::Selector;
 use crate::rules::kinds::Case;
 use crate::rules::kinds::chains::{self, Ends};
@@ -10,11 +12,11 @@ use crate::rules::{Detail, Violation};
 pub fn must_not_import(case: &Case<'_>) -> Option<Vec<Violation>> {
     let selectors = case.rule.must_not_import.as_ref()?;
     let sets = case.each_target("must_not_import", selectors);
-    let forbidden = case.union(&sets);
-    // Without `in`, the forbidden code is in scope itself, and must be free to import its own files.
-    let sources = || case.sources().filter(|source| case.rule.scope.is_some() || !forbidden.contains(source.node()));
-    let mut violations = case.judge_imports(sources(), |source, edge| {
-        let node = edge.reached().find(|&node| forbidden.contains(node) && node != source.node())?;
+    // Without `in`, forbidden code is in scope itself, and must be free to import its own files.
+    let is_inside = |set: &FixedBitSet, source: &Source| case.rule.scope.is_none() && set.contains(source.node());
+    let mut violations = case.judge_imports(case.sources(), |source, edge| {
+        let is_forbidden = |node| sets.iter().any(|set| set.contains(node) && !is_inside(set, source));
+        let node = edge.reached().find(|&node| is_forbidden(node) && node != source.node())?;
         let violation = case.import_violation(Detail::Forbidden, source, edge, node);
         Some(match forbidden_part(selectors, &case.subject.graph.nodes[node]) {
             Some(part) => Violation { target: format!("ext:{part}").into(), ..violation },
@@ -28,7 +30,8 @@ pub fn must_not_import(case: &Case<'_>) -> Option<Vec<Violation>> {
                 own: &|_| None,
                 name: &|_| selector.to_string(),
             };
-            violations.extend(chains::violations(case, &sources().collect::<Vec<_>>(), &ends));
+            let sources: Vec<&Source> = case.sources().filter(|source| !is_inside(set, source)).collect();
+            violations.extend(chains::violations(case, &sources, &ends));
         }
     }
     Some(violations)

@@ -79,7 +79,6 @@ impl<'a> Case<'a> {
             scope: selection.none(),
             faults: Mutex::default(),
         };
-        let is_about_paths = rule.must_exist.is_some() || rule.must_not_exist.is_some() || rule.each.is_some();
         match &rule.scope {
             Some(selectors) if rule.imported_only_by.is_some() => case.scope = case.targets("in", selectors),
             Some(selectors) => case.scope = case.code("in", selectors),
@@ -87,7 +86,7 @@ impl<'a> Case<'a> {
                 case.scope.extend(
                     subject.graph.nodes.iter().enumerate().filter_map(|(node, kind)| kind.path().and(Some(node))),
                 );
-                if !is_about_paths && case.sources().next().is_none() {
+                if !rule.is_about_paths() && case.sources().next().is_none() {
                     let message = format!("rule `{}` has no source file to look at", rule.name);
                     case.report(
                         subject.config.finding_at(&owner.key(), "empty-selector", message).with_rule(&rule.name),

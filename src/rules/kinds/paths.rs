@@ -9,10 +9,14 @@ use crate::rules::{Detail, Violation};
 pub fn must_exist(case: &Case<'_>) -> Option<Vec<Violation>> {
     let is_there =
         |pattern: &PathPattern| case.subject.tree.exists(pattern.as_str()) || !files(case, pattern).is_empty();
-    let missing = case.rule.must_exist.as_ref()?.iter().filter(|pattern| !is_there(pattern));
+    let each = |pattern: &PathPattern| {
+        Some(pattern.choices()).filter(|choices| !choices.is_empty()).unwrap_or_else(|| vec![pattern.clone()])
+    };
+    let missing =
+        case.rule.must_exist.as_ref()?.iter().flat_map(|pattern| each(pattern)).filter(|pattern| !is_there(pattern));
     let violation =
         |pattern: &PathPattern| Violation::in_file(case.owner, Detail::Missing, &RepoPath::new(pattern.as_str()), "");
-    Some(missing.map(|pattern| case.exceptions.apply(violation(pattern))).collect())
+    Some(missing.map(|pattern| case.exceptions.apply(violation(&pattern))).collect())
 }
 
 pub fn must_not_exist(case: &Case<'_>) -> Option<Vec<Violation>> {

@@ -20,7 +20,7 @@ fn archdoc() -> String {
 fn book_with_archdocs_files() -> Repo {
     let repo = shop();
     repo.ok(&["generate"]);
-    for (file, text) in archdoc::render::book_files("Shop", "docs", "docs/architecture.md") {
+    for (file, text) in archdoc::render::book_files::book_files("Shop", "docs", "docs/architecture.md") {
         repo.write(&file, text);
     }
     repo

@@ -20,7 +20,9 @@ def output(folder: Path, *command: str | Path) -> str:
 
 def commit(folder: Path) -> None:
     output(folder, "git", "add", "--all")
-    output(folder, "git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "-m", "State")
+    # git would go on packing in the background while commands are timed.
+    settings = ["user.name=bench", "user.email=bench@example.invalid", "gc.auto=0", "maintenance.auto=false"]
+    output(folder, "git", *(part for setting in settings for part in ("-c", setting)), "commit", "-m", "State")
 
 
 def measure(project: Path, scratch: Path) -> dict[str, Cost]:

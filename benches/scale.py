@@ -6,6 +6,7 @@ Usage: benches/scale.py [SHAPE...]
 
 import json
 import random
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -91,6 +92,14 @@ def records(tenths: int) -> Files:
         yield f"adr/{number:04}-choice.md", f"# {number}. Choice\n\nDate: 2024-01-31\n\n## Status\n\nAccepted\n\n{link}## Decision\n\n{'Words. ' * 200}\n"
 
 
+def published(tenths: int) -> Files:
+    """`site`, for 500 ADRs and 200 packages."""
+    dice = random.Random(1)
+    yield from list(records(1))[: 50 * tenths + 1]
+    for number in range(1_000 * tenths):
+        yield source(number, dice.sample(range(number), min(number, 3)))
+
+
 def measure(shape: Callable[[int], Files], tenths: int) -> Cost:
     with tempfile.TemporaryDirectory(prefix="archdoc") as scratch:
         folder = Path(scratch)
@@ -99,12 +108,13 @@ def measure(shape: Callable[[int], Files], tenths: int) -> Cost:
             (folder / name).write_text(text)
         for step in ("baseline", "generate"):
             once([ARCHDOC, step], folder)
-        return medians({"check": [ARCHDOC, "check"]}, folder, rounds=5)["check"]
+        command = "site" if shape is published else "check"
+        return medians({command: [ARCHDOC, command]}, folder, rounds=5, reset=lambda: shutil.rmtree(folder / "book", ignore_errors=True))[command]
 
 
 def main() -> None:
     rows: list[list[str]] = []
-    for shape in (wide, cycle, chain, siblings, globs, records):
+    for shape in (wide, cycle, chain, siblings, globs, records, published):
         if not sys.argv[1:] or shape.__name__ in sys.argv[1:]:
             tenth, whole = measure(shape, 1), measure(shape, 10)
             growth = f"{whole.milliseconds / tenth.milliseconds:.1f}x, {whole.megabytes / tenth.megabytes:.1f}x"

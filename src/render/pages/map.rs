@@ -49,10 +49,9 @@ pub fn values(architecture: &Architecture<'_>, page: &str, current: &str) -> Val
         },
         imports: imports[index].join(", "),
     };
+    let ring = |package: &Package| package.rings.first().copied().unwrap_or(usize::MAX);
     let mut ordered: Vec<(usize, &Package)> = packages.all.iter().enumerate().collect();
-    ordered.sort_by(|(_, a), (_, b)| {
-        a.rings.first().cmp(&b.rings.first()).then_with(|| a.path.split('/').cmp(b.path.split('/')))
-    });
+    ordered.sort_by(|(_, a), (_, b)| ring(a).cmp(&ring(b)).then_with(|| a.path.split('/').cmp(b.path.split('/'))));
     Values {
         packages: ordered.into_par_iter().map(row).collect(),
         has_rings: !config.rings.is_empty(),

@@ -68,10 +68,10 @@ def chain(tenths: int) -> Files:
 def siblings(tenths: int) -> Files:
     """`independent`, with chains, over 2,000 siblings."""
     yield config(rules=[{"name": "apart", "independent": "src/*", "transitive": True}])
-    yield "shared.ts", 'import "./src/p0/m0";\n'
+    yield "common.ts", 'import "./src/p0/m0";\n'
     for number in range(200 * tenths):
         for part in range(10):
-            yield f"src/p{number}/m{part}.ts", f'import "../../shared";\nimport "./m{(part + 1) % 10}";\n'
+            yield f"src/p{number}/m{part}.ts", f'import "../../common";\nimport "./m{(part + 1) % 10}";\n'
 
 
 def globs(tenths: int) -> Files:

@@ -1,5 +1,6 @@
 //! The values that every other part shares: paths, the file tree, the import graph, selectors and findings.
 
+pub mod address;
 pub mod baseline;
 pub mod cycles;
 pub mod finding;

@@ -3,13 +3,12 @@
 use serde_json::Value;
 
 use crate::config::Config;
+use crate::model::address::{Address, split_view};
 use crate::model::tree::Tree;
 use crate::model::{manifest, path};
 
 /// A clone does not say which branch is the default, so each of the usual names is taken for it.
 const DEFAULT_BRANCHES: [&str; 4] = ["HEAD", "main", "master", "trunk"];
-/// What stands between a repository and a branch on GitHub, GitLab, Gitea and Bitbucket.
-const VIEWS: [&str; 8] = ["src/branch/", "raw/branch/", "blob/", "tree/", "raw/", "blame/", "edit/", "src/"];
 /// Where manifests state their repository, as JSON pointers.
 const STATEMENTS: [(&str, &[&str]); 3] = [
     ("Cargo.toml", &["/workspace/package/repository", "/package/repository"]),
@@ -54,7 +53,7 @@ impl Repository {
             Some(rest) => below_ignoring_case(rest, self.address.strip_prefix("github.com/")?)?,
             None => match below_ignoring_case(url, &self.address)? {
                 "" => return self.folder.is_empty().then_some(""),
-                rest => after_view(rest)?,
+                rest => split_view(rest)?.1,
             },
         };
         let in_branch = in_branch.strip_prefix("refs/heads/").unwrap_or(in_branch);
@@ -66,16 +65,12 @@ impl Repository {
     }
 
     fn at(url: &str, is_certain: bool) -> Self {
-        let url = without_scheme(url.trim());
-        let url = url.strip_prefix("git@").map_or(url.to_owned(), |rest| rest.replacen(':', "/", 1));
-        let mut slashes = url.match_indices('/').skip(2);
-        let view = slashes.find_map(|(slash, _)| Some((&url[..slash], after_view(&url[slash + 1..])?)));
-        let (address, rest) = view.unwrap_or((&url, ""));
-        let (branch, folder) = rest.split_once('/').unwrap_or((rest, ""));
+        let Address { repository, inside, .. } = Address::parse(url);
+        let (branch, folder) = inside.split_once('/').unwrap_or((&inside, ""));
         Self {
-            address: address.trim_end_matches('/').trim_end_matches(".git").to_ascii_lowercase(),
+            address: without_scheme(&repository).to_ascii_lowercase(),
             branch: (!["", "HEAD"].contains(&branch)).then(|| branch.to_owned()),
-            folder: folder.trim_end_matches('/').to_owned(),
+            folder: folder.to_owned(),
             is_certain,
         }
     }
@@ -114,11 +109,6 @@ fn without_scheme(url: &str) -> &str {
     rest.strip_prefix("www.").unwrap_or(rest)
 }
 
-fn after_view(rest: &str) -> Option<&str> {
-    let rest = rest.strip_prefix("-/").unwrap_or(rest);
-    VIEWS.iter().find_map(|view| rest.strip_prefix(view))
-}
-
 fn below_ignoring_case<'a>(url: &'a str, address: &str) -> Option<&'a str> {
     let start = url.get(..address.len()).filter(|start| start.eq_ignore_ascii_case(address))?;
     path::below(url, start)
@@ -141,6 +131,12 @@ mod tests {
         ] {
             assert_eq!(repository.path_of(url), path, "{url}");
         }
+    }
+
+    #[test]
+    fn credentials_in_the_address_hide_no_link() {
+        let repository = Repository::at("https://me:token@example.org/acme/shop", true);
+        assert_eq!(repository.path_of("https://example.org/acme/shop/blob/main/a.rs"), Some("a.rs"));
     }
 
     #[test]

@@ -2,13 +2,14 @@
 
 use crate::commands::Project;
 use crate::host::remote;
+use crate::model::address::Address;
 use crate::model::tree::Tree;
 use crate::model::{manifest, markdown};
 use crate::prose;
 
 const NAMING_MANIFESTS: [&str; 3] = ["Cargo.toml", "pyproject.toml", "package.json"];
 /// An address without a scheme may be a Go module's alias, unless it starts with one of these.
-const FORGES: [&str; 4] = ["github.com/", "gitlab.com/", "codeberg.org/", "bitbucket.org/"];
+const FORGES: [&str; 4] = ["github.com", "gitlab.com", "codeberg.org", "bitbucket.org"];
 const INTO_FOLDER: &str = "/tree/HEAD/";
 
 pub struct Identity {
@@ -43,27 +44,16 @@ fn stated_name(tree: &Tree) -> Option<String> {
 
 /// The page of a repository that git reaches at `written`, without credentials. `None` for a folder or an ssh alias.
 fn web_address(written: &str) -> Option<String> {
-    let written = written.trim().trim_start_matches("git+");
-    let (scheme, authority, path) = match written.split_once("://") {
-        Some((scheme, rest)) => {
-            // A password may hold any character, so all before the last `@` goes.
-            let (authority, path) = rest.rsplit('@').next()?.split_once('/')?;
-            (scheme, authority, path)
-        }
-        None if FORGES.iter().any(|forge| written.starts_with(forge)) => {
-            written.split_once('/').map(|(host, path)| ("https", host, path))?
-        }
-        None => written.rsplit('@').next()?.split_once(':').map(|(host, path)| ("ssh", host, path))?,
-    };
-    let (scheme, host) = match scheme {
-        "http" | "https" => (scheme, authority),
-        "ssh" | "git" => ("https", authority.split(':').next()?.trim_start_matches("ssh.")),
-        _ => return None,
-    };
-    let path = path.split(['?', '#']).next()?.trim_end_matches(INTO_FOLDER).trim_matches('/').trim_end_matches(".git");
+    let mut address = Address::parse(written);
+    if address.inside == "HEAD" {
+        (address.view, address.inside) = Default::default();
+    }
+    let host = address.host();
+    let is_web =
+        matches!(address.scheme.as_str(), "http" | "https") || (address.scheme.is_empty() && FORGES.contains(&host));
     let is_host = host.contains('.') && host.chars().all(|it| it.is_alphanumeric() || ".-:".contains(it));
     // Azure names a file in the query, which links to source cannot.
-    (is_host && host != "dev.azure.com" && !path.is_empty()).then(|| format!("{scheme}://{host}/{path}"))
+    (is_web && is_host && host != "dev.azure.com" && host != address.repository).then(|| address.to_string())
 }
 
 #[cfg(test)]
@@ -82,6 +72,7 @@ mod tests {
             ("github.com/acme/shop/tree/HEAD/", Some("https://github.com/acme/shop")),
             ("git@ssh.dev.azure.com:v3/acme/web/shop", None),
             ("example.org/shop/tree/HEAD/", None),
+            ("https://example.org/a/b/tree/HEAD/@acme/web", Some("https://example.org/a/b/tree/HEAD/@acme/web")),
             ("work:acme/shop.git", None),
             ("../shop.git", None),
             ("file:///srv/shop.git", None),

@@ -1,11 +1,8 @@
 //! Web addresses of the project's files.
-//!
-//! Invariant: no user name, password or query of the configured address is kept.
 
+use crate::model::address::Address;
 use crate::model::markdown::encode_path;
-
-/// What stands before a branch in an address on GitHub, GitLab, Gitea and Bitbucket.
-const VIEWS: [&str; 3] = ["tree", "blob", "src"];
+use crate::render::publish::links::encode_url;
 
 pub struct Repository {
     /// The address of the project's root folder on a branch, in two forms.
@@ -16,30 +13,23 @@ pub struct Repository {
 impl Repository {
     /// `url` may go on to a branch and a folder. If it does not, the project lies at `prefix` on the default branch.
     pub fn new(url: &str, prefix: &str) -> Self {
-        let url = Self::without_credentials(url);
-        let segments: Vec<&str> = url.split('/').collect();
-        // The scheme, an empty segment, the host, the owner and the name come first.
-        let view = (5..segments.len().saturating_sub(1)).find(|&index| VIEWS.contains(&segments[index]));
-        let in_view = |name: &str| match (view, segments.get(2).copied().unwrap_or_default()) {
-            (Some(index), _) if segments[index] == "src" => url.clone(),
-            (Some(index), _) => format!("{}/{name}/{}", segments[..index].join("/"), segments[index + 1..].join("/")),
-            (None, "bitbucket.org") => below(&format!("{url}/src/HEAD"), prefix),
-            (None, host) if host.contains("gitlab") => below(&format!("{url}/-/{name}/HEAD"), prefix),
-            (None, _) => below(&format!("{url}/{name}/HEAD"), prefix),
+        let address = Address::parse(url);
+        let url = encode_url(&address.to_string());
+        let in_view = |name: &str| match (address.view.as_str(), address.host()) {
+            ("", "bitbucket.org") => below(&format!("{url}/src/HEAD"), prefix),
+            ("", host) if host.contains("gitlab") => below(&format!("{url}/-/{name}/HEAD"), prefix),
+            ("", _) => below(&format!("{url}/{name}/HEAD"), prefix),
+            (view, _) if view.starts_with("src/") => url.clone(),
+            (view, _) => {
+                let view = format!("{}{name}/", if view.starts_with("-/") { "-/" } else { "" });
+                encode_url(&Address { view, ..Address::parse(&url) }.to_string())
+            }
         };
         Self { folders: in_view("tree"), files: in_view("blob") }
     }
 
     pub fn without_credentials(url: &str) -> String {
-        let (scheme, rest) = url.trim().split_once("://").unwrap_or(("https", url));
-        // A password may hold a slash. An `@` that opens a segment belongs to a folder's name.
-        let at = rest
-            .rmatch_indices('@')
-            .map(|(at, _)| at)
-            .find(|&at| !rest[..at].ends_with('/') || has_password(&rest[..at]));
-        let rest = at.map_or(rest, |at| &rest[at + 1..]);
-        let rest = rest.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/').trim_end_matches(".git");
-        format!("{scheme}://{}", super::links::encode_url(rest))
+        encode_url(&Address::parse(url).to_string())
     }
 
     pub fn file(&self, path: &str) -> String {
@@ -49,13 +39,6 @@ impl Repository {
     pub fn folder(&self, path: &str) -> String {
         below(&self.folders, path)
     }
-}
-
-/// A colon starts a password, unless a port and a path follow it.
-fn has_password(start: &str) -> bool {
-    let is_port =
-        |rest: &str| rest.split_once('/').is_some_and(|(port, path)| port.parse::<u16>().is_ok() && path.contains('/'));
-    start.split_once(':').is_some_and(|(_, rest)| !is_port(rest))
 }
 
 fn below(base: &str, path: &str) -> String {
